@@ -1,0 +1,67 @@
+package backtest
+
+import "time"
+
+// Period is how one model's forecast did in one period.
+type Period struct {
+	Date      time.Time
+	Loglik    float64  // of the period's returns under the forecast
+	FitLoglik float64  // in sample, of the model that was scored
+	Assets    int      // how many were scored
+	Selected  []string // the candidates that the selector chose; empty without a selector
+
+	// The fully invested minimum-variance portfolio, with shorting allowed.
+	MinVarReturn     float64
+	MinVarVolatility float64 // as forecast, per period
+
+	Refitted   bool // whether the model is new in this period
+	Iterations int  // of the fit that made the model
+	Converged  bool
+}
+
+// Record is one model's walk through the backtest.
+type Record struct {
+	Name       string
+	Estimator  string
+	Selector   string   // empty if there is none
+	Candidates []string // that the selector chose among
+	Periods    []Period // the scored ones, in order; on failure, those that finished
+	Fits       int      // spent in all, with the warm-up
+	Seconds    float64  // wall time, with RPC and the transfer of data, without launching processes
+	Warnings   []string // from the estimator, each once
+	Err        error    // why the walk stopped early; nil if it finished
+}
+
+// Summary condenses a Record. A figure that needs more periods than there are is NaN.
+type Summary struct {
+	Name, Estimator, Selector string
+
+	Days           int
+	MeanLoglik     float64
+	Stderr         float64
+	LoglikPerAsset float64
+
+	// The mean of the period-by-period difference from the best model, and its standard error. Both are 0 for the best.
+	Difference, DifferenceStderr float64
+
+	MinVarVol  float64 // realised, annualised, as a fraction
+	MinVarBias float64 // the standard deviation of return over forecast volatility; 1 is right
+
+	Seconds     float64
+	Fits        int
+	Unconverged int        // scored refits that stopped at the iteration limit
+	Selection   *Selection // nil without a selector
+}
+
+// Selection says what a selector did in the scored periods.
+type Selection struct {
+	Shares  []Share // of every candidate, in file order
+	Changes int     // refits at which the choice differed from the one before
+	Refits  int
+}
+
+// Share is the fraction of scored periods in which a candidate was chosen.
+type Share struct {
+	Candidate string
+	Fraction  float64
+}

@@ -1,0 +1,34 @@
+package core
+
+import (
+	"time"
+
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Comparison is the outcome of a backtest.
+type Comparison struct {
+	Records        []backtest.Record  // of every model, in the study's order
+	Summaries      []backtest.Summary // of the models that finished, best first
+	PeriodsPerYear float64
+	Warnings       []string // about the data
+}
+
+// Fitted is one model, fitted on one date.
+type Fitted struct {
+	Name, Estimator, Selector string
+
+	Date     time.Time // of the last row used
+	Periods  int       // the number of rows up to Date
+	Assets   []string  // the names of the model's assets, in its order
+	Model    *risk.Model
+	Selected []string // the candidates that the selector chose
+
+	Loglik         float64 // in sample, per period
+	Iterations     int
+	Converged      bool
+	Seconds        float64 // wall time, with moments, RPC and the transfer of data, without launching processes
+	PeriodsPerYear float64
+	Warnings       []string // about the data and the fit
+}
