@@ -1,0 +1,101 @@
+package data
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+const day = 24 * time.Hour
+
+// FormatDate returns t in ISO form, with the time of day only if it has one.
+func FormatDate(t time.Time) string {
+	if isMidnight(t) {
+		return t.Format(time.DateOnly)
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.999999999")
+}
+
+// ParseDate reads an ISO date with an optional time and offset, and returns it as a Panel would hold it.
+func ParseDate(text string) (time.Time, error) {
+	iso := strings.Replace(strings.TrimSpace(text), " ", "T", 1)
+	for _, clock := range []string{"", "T15:04", "T15:04:05", "T15:04Z07:00", "T15:04:05Z07:00"} {
+		if t, err := time.Parse(time.DateOnly+clock, iso); err == nil {
+			if isMidnight(t) {
+				return calendarDay(t), nil
+			}
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf(`%q is not a date; write it like "2024-12-31" or "2024-12-31 15:30"`, text)
+}
+
+// calendarDay returns the day of t in its own zone, as midnight UTC.
+func calendarDay(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+}
+
+func isMidnight(t time.Time) bool {
+	hour, minute, second := t.Clock()
+	return hour == 0 && minute == 0 && second == 0 && t.Nanosecond() == 0
+}
+
+// calendar counts the periods of each day.
+type calendar map[time.Time]int
+
+func newCalendar(stamps []time.Time) calendar {
+	c := calendar{}
+	for _, t := range stamps {
+		c[calendarDay(t)]++
+	}
+	return c
+}
+
+// isIntraday reports whether times of day are needed to tell the periods apart. One day that is repeated among
+// daily rows does not make them so.
+func (c calendar) isIntraday() bool {
+	several := 0
+	for _, periods := range c {
+		if periods > 1 {
+			several++
+		}
+	}
+	return 2*several >= len(c)
+}
+
+// periodsPerYear goes by the median day and the median step, which holidays do not move.
+func (c calendar) periodsPerYear() float64 {
+	days := slices.SortedFunc(maps.Keys(c), time.Time.Compare)
+	var steps []int
+	var weekdays [7]int
+	for i, d := range days {
+		weekdays[d.Weekday()]++
+		if i > 0 {
+			steps = append(steps, int(d.Sub(days[i-1])/day))
+		}
+	}
+	step := 1
+	if slices.Sort(steps); len(steps) > 0 {
+		step = steps[(len(steps)-1)/2]
+	}
+	periodsPerDay := float64(slices.Sorted(maps.Values(c))[len(c)/2])
+	// Some markets trade on Sundays in place of Fridays, so only both days make a seven-day week.
+	if step == 1 && 14*min(weekdays[time.Saturday], weekdays[time.Sunday]) > len(days) {
+		return 365 * periodsPerDay
+	}
+	return daysPerYear(step) * periodsPerDay
+}
+
+// daysPerYear returns the customary number of observations in a year, given the days between them.
+func daysPerYear(step int) float64 {
+	for _, usual := range []struct{ shortest, longest, perYear int }{
+		{1, 4, 252}, {5, 9, 52}, {13, 14, 26}, {26, 35, 12}, {85, 97, 4}, {175, 190, 2}, {355, 375, 1},
+	} {
+		if usual.shortest <= step && step <= usual.longest {
+			return float64(usual.perYear)
+		}
+	}
+	return 365.25 / float64(step)
+}

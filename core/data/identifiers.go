@@ -1,0 +1,67 @@
+package data
+
+import (
+	"fmt"
+	"strings"
+)
+
+// respelling is a way in which programs and vendors make one identifier look like two.
+type respelling struct {
+	undo    func(string) string
+	cause   string
+	certain bool // no market has two assets that differ only so
+}
+
+var respellings = []respelling{
+	{withoutPadding, "a spreadsheet or script has probably read the codes as numbers; save them as text", true},
+	{strings.ToLower, "they differ only in case; spell them alike", false},
+	{withoutExchange, "they probably mark the exchange differently; spell them alike", false},
+}
+
+func withoutPadding(id string) string {
+	if code := strings.TrimSuffix(id, ".0"); strings.Trim(code, "0123456789") == "" {
+		return strings.TrimLeft(code, "0")
+	}
+	return id
+}
+
+// withoutExchange returns the code in sh.600000, 600000.SH or AAPL US Equity.
+func withoutExchange(id string) string {
+	if digits := strings.TrimFunc(id, func(r rune) bool { return r < '0' || r > '9' }); len(digits) >= 4 {
+		return withoutPadding(digits)
+	}
+	if end := strings.IndexAny(id, ". "); end > 0 {
+		return id[:end]
+	}
+	return id
+}
+
+// checkIdentifiers refuses rows that miss the uncovered assets only through their spelling, or that miss them all.
+func checkIdentifiers(uncovered []string, anyCovered bool, rows keys, assets map[string]int) error {
+	if len(uncovered) == 0 {
+		return nil
+	}
+	for _, r := range respellings {
+		if anyCovered && !r.certain {
+			continue
+		}
+		wanted := make(map[string]string, len(uncovered))
+		for _, asset := range uncovered {
+			wanted[r.undo(asset)] = asset
+		}
+		for row, name := range rows.assets {
+			if _, matched := assets[name]; matched {
+				continue
+			}
+			if asset, ok := wanted[r.undo(name)]; ok {
+				return fmt.Errorf("%s, %s has %q where the returns have %q: %s",
+					rows.name, rows.row(row), name, asset, r.cause)
+			}
+		}
+	}
+	if !anyCovered {
+		return fmt.Errorf("%s has a row for none of the assets: it names %s, and the returns name %s; "+
+			"it needs a column of the same identifiers", rows.name, someOf(rows.assets), someOf(uncovered))
+	}
+	return nil
+}

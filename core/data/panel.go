@@ -1,0 +1,61 @@
+// Package data reads, checks and aligns a study's returns, exposures and industries.
+//
+// [Load] builds a [Panel] from files, and [NewPanel] from memory. A model sees the exposures through a [View],
+// which shows on each date only what was known by its close.
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Panel is the returns of a set of assets, with their exposures. Once built, any number of goroutines may read it.
+type Panel struct {
+	Dates          []time.Time   // ascending, in UTC; one for each row of Returns
+	Assets         []string      // as the file spells them, in its order
+	Returns        kernel.Matrix // periods × assets, as risk models take them: log returns if the file has prices
+	PeriodsPerYear float64
+	Warnings       []string // what was left out or filled in
+
+	intraday bool // some day has several periods
+	blocks   []*block
+}
+
+// Load reads and checks a study's files. Its errors are [risk.SettingError]s, joined if several blocks have one.
+func Load(ctx context.Context, spec Spec) (*Panel, error) {
+	panel, err := loadReturns(ctx, spec.Returns)
+	if err != nil {
+		return nil, blameFile(err, "returns")
+	}
+	var errs []error
+	for _, b := range spec.Blocks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		errs = append(errs, blameFile(panel.loadBlock(ctx, b), b.setting()...))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return panel, nil
+}
+
+// blameFile places err under a block of the study: at the setting that it already blames, or else at the path.
+func blameFile(err error, block ...string) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	if _, ok := errors.AsType[*risk.SettingError](err); !ok {
+		err = risk.Blame(err, "path")
+	}
+	return risk.Blame(err, block...)
+}
+
+func (p *Panel) warnf(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,72 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	trimAt      = 3      // robust standard deviations from the median
+	sigmaPerMAD = 1.4826 // the standard deviation of a normal variable over its median absolute deviation
+)
+
+// apply standardises one exposure across assets, in place. The values that are present get mean 0 and sample
+// variance 1, unless they are all equal; NaN becomes 0. Sums run over sorted values, so that the order of the assets
+// does not change a bit.
+func (s Standardize) apply(values []float64) {
+	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(sorted)
+	score := func(v float64) float64 { return v }
+	if s != AsGiven && len(sorted) > 0 && sorted[0] != sorted[len(sorted)-1] {
+		transform := trimmer
+		if s == Rank {
+			transform = ranker
+		}
+		score = normalized(transform(sorted), sorted)
+	}
+	for i, v := range values {
+		if values[i] = 0; !math.IsNaN(v) {
+			values[i] = score(v)
+		}
+	}
+}
+
+// normalized returns f, shifted and scaled to have mean 0 and variance 1 on the sample.
+func normalized(f func(float64) float64, sample []float64) func(float64) float64 {
+	images := make([]float64, len(sample))
+	for i, v := range sample {
+		images[i] = f(v)
+	}
+	mean, deviation := stat.MeanStdDev(images, nil)
+	return func(v float64) float64 { return (f(v) - mean) / deviation }
+}
+
+// trimmer returns a function that pulls outliers in to median ± 3 × 1.4826 × MAD. Where most values are equal, as
+// in a 0/1 dummy, the MAD is 0 and would erase the rest, so nothing is trimmed.
+func trimmer(sorted []float64) func(float64) float64 {
+	centre := median(sorted)
+	distances := make([]float64, len(sorted))
+	for i, v := range sorted {
+		distances[i] = math.Abs(v - centre)
+	}
+	slices.Sort(distances)
+	reach := trimAt * sigmaPerMAD * median(distances)
+	if reach == 0 {
+		reach = math.Inf(1)
+	}
+	return func(v float64) float64 { return max(-reach, min(v-centre, reach)) }
+}
+
+// ranker returns a function that gives a value's rank. Ties share their average rank.
+func ranker(sorted []float64) func(float64) float64 {
+	return func(v float64) float64 {
+		below := sort.SearchFloat64s(sorted, v)
+		notAbove := sort.Search(len(sorted), func(i int) bool { return sorted[i] > v })
+		return float64(below+notAbove+1) / 2
+	}
+}
+
+func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }

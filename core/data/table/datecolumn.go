@@ -1,0 +1,89 @@
+package table
+
+import (
+	"strings"
+	"time"
+	"unicode"
+
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// IsDates reports whether a column holds dates, with perhaps a slip among them.
+func (t *Table) IsDates(column int) bool {
+	rows, dates := min(len(t.rows), sampled), 0
+	for row := range rows {
+		if isDate(t.cell(row, column)) {
+			dates++
+		}
+	}
+	return 2*dates >= rows
+}
+
+// Dates returns a column of dates, each in the zone that it was written in, or else in UTC.
+// The order of day, month and year is the only one that fits the whole column.
+func (t *Table) Dates(column int) ([]time.Time, error) {
+	cells := t.Text(column)
+	var fitting, furthest []time.Time
+	var fittingOrder dateOrder
+	for _, order := range t.possibleOrders(cells[0]) {
+		dates := parseDates(cells, order)
+		if len(dates) > len(furthest) {
+			furthest = dates
+		}
+		if len(dates) < len(cells) {
+			continue
+		}
+		for row := range fitting {
+			if !fitting[row].Equal(dates[row]) {
+				return nil, risk.Blame(t.cellErrorf(row, column, "%q may be %s or %s; set date_format = %q or %q",
+					cells[row], fitting[row].Format(time.DateOnly), dates[row].Format(time.DateOnly),
+					fittingOrder, order), "date_format")
+			}
+		}
+		fitting, fittingOrder = dates, order
+	}
+	if fitting != nil {
+		return fitting, nil
+	}
+	row := len(furthest)
+	if isDate(cells[row]) {
+		return nil, risk.Blame(t.cellErrorf(row, column, "%q has its day, month and year in another order "+
+			"than date_format or the dates above it; use one order throughout", cells[row]), "date_format")
+	}
+	return nil, t.cellErrorf(row, column, "%.40q is not a date; write it like 2024-12-31", cells[row])
+}
+
+// possibleOrders returns the orders that a column may have, given its first cell.
+func (t *Table) possibleOrders(first string) []dateOrder {
+	parts, _ := dateParts(strings.TrimSuffix(first, clockPattern.FindString(first)))
+	switch {
+	case t.options.DateFormat != "":
+		return []dateOrder{dateOrder(t.options.DateFormat)}
+	case len(parts) != 3 || len(parts[0]) == 4:
+		return dateOrders
+	case strings.HasPrefix(first, parts[0]+"."+parts[1]+"."), !strings.Contains(first, ":") && hasLetter(first):
+		return []dateOrder{"dmy"} // by custom, in 03.04.2021 and 03-Apr-21
+	}
+	return dateOrders
+}
+
+func hasLetter(cell string) bool {
+	return strings.ContainsFunc(cell, func(r rune) bool { return unicode.Is(unicode.Latin, r) })
+}
+
+// parseDates returns the dates of cells, up to the first that is none.
+func parseDates(cells []string, order dateOrder) []time.Time {
+	dates := make([]time.Time, 0, len(cells))
+	parsed := map[string]time.Time{} // long tables repeat their dates
+	for _, cell := range cells {
+		date, ok := parsed[cell]
+		if !ok {
+			if date, ok = parseDate(cell, order); !ok {
+				break
+			}
+			parsed[cell] = date
+		}
+		dates = append(dates, date)
+	}
+	return dates
+}

@@ -1,0 +1,168 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// sampled is the number of lines or cells from which a layout or a column's type is judged.
+const sampled = 64
+
+// parse finds the table in text: its delimiter, its header below any title, and its rows above any footer.
+func parse(path, text string, options Options) (*Table, error) {
+	t := &Table{Path: path, options: options, delimiter: findDelimiter(text)}
+	records, err := t.delimiter.records(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
+	}
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s is empty", path)
+	}
+	at := t.findHeader(records)
+	header := records[at]
+	t.headerLine = header.line
+	for _, name := range t.delimiter.cells(header.text) {
+		t.Header = append(t.Header, strings.Clone(name))
+	}
+	if len(t.Header) < 2 {
+		return nil, fmt.Errorf("%s has only one column; separate its cells by commas, semicolons or tabs", path)
+	}
+	if isDate(t.Header[0]) {
+		return nil, fmt.Errorf("%s, line %d starts with the date %s; add a header above it that names every column",
+			path, header.line, t.Header[0])
+	}
+	t.rows = slices.DeleteFunc(records[at+1:], func(r record) bool {
+		return r.text == header.text || t.isComment(r) // joined files repeat their header
+	})
+	if t.dropFooter(); len(t.rows) == 0 {
+		return nil, fmt.Errorf("%s has a header on line %d, but no rows below it", path, header.line)
+	}
+	return t, t.checkWidths()
+}
+
+// findDelimiter returns the delimiter that gives the longest run of equally wide lines.
+// The comma loses ties, since it may also be a decimal mark.
+func findDelimiter(text string) delimiter {
+	best, longest := delimiter(','), 0
+	for _, d := range []delimiter{'\t', ';', '|', ','} {
+		run, width := 0, 0
+		for r := range lines(text) {
+			if r.line > sampled {
+				break
+			}
+			if strings.TrimSpace(r.text) == "" {
+				continue
+			}
+			if count := d.count(r.text); count != width {
+				run, width = 0, count
+			}
+			if run++; width > 1 && run > longest {
+				best, longest = d, run
+			}
+		}
+	}
+	return best
+}
+
+// findHeader returns the index of the first record that is about as wide as the data, and is not a title.
+func (t *Table) findHeader(records []record) int {
+	sample := make([][]string, min(len(records), sampled))
+	widths := make([]int, len(sample))
+	for i := range sample {
+		sample[i] = t.delimiter.cells(records[i].text)
+		widths[i] = len(sample[i])
+	}
+	if heading := t.options.Heading; heading != "" {
+		holdsHeading := func(cells []string) bool { return len(cells) > 1 && slices.Contains(cells, heading) }
+		if i := slices.IndexFunc(sample, holdsHeading); i >= 0 {
+			return i
+		}
+	}
+	slices.Sort(widths)
+	width := widths[len(widths)*3/4] // rows that end in gaps look narrow, and so do titles
+	for i, cells := range sample {
+		if len(cells) >= 2 && 2*len(cells) > width && !isTitle(cells, sample[i+1:], width) {
+			return i
+		}
+	}
+	return 0
+}
+
+// isTitle reports whether cells are prose that happens to hold delimiters, with a better header below.
+func isTitle(cells []string, below [][]string, width int) bool {
+	isProse := func(cell string) bool { return strings.ContainsAny(cell, " :#") }
+	if len(below) < 2 || isDate(cells[0]) || !slices.ContainsFunc(cells, isProse) {
+		return false
+	}
+	if len(cells) < width {
+		return true
+	}
+	firstRow := slices.IndexFunc(below, func(cells []string) bool {
+		return len(cells) > 1 && (isDate(cells[0]) || slices.ContainsFunc(cells[1:], isNumberOrMissing))
+	})
+	return firstRow > 0 && len(below[firstRow-1]) >= width && slices.ContainsFunc(below[firstRow], isValue)
+}
+
+func isNumberOrMissing(cell string) bool { return isNumber(cell) || isMissing(cell) }
+
+func isValue(cell string) bool { return isNumber(cell) || isDate(cell) }
+
+func (t *Table) isComment(r record) bool {
+	return strings.HasPrefix(r.text, "#") && !slices.ContainsFunc(t.delimiter.cells(r.text), isValue)
+}
+
+// dropFooter removes the notes and totals below the data. A last row that is merely damaged stays, to be refused.
+func (t *Table) dropFooter() {
+	dated := len(t.rows) > 0 && isDate(t.cell(0, 0))
+	for ; len(t.rows) > 1; t.rows = t.rows[:len(t.rows)-1] {
+		last := t.rows[len(t.rows)-1]
+		cells := t.delimiter.cells(last.text)
+		if len(cells) == 0 {
+			continue
+		}
+		hasNumbers := slices.ContainsFunc(cells[1:], isNumber)
+		switch {
+		case isValue(cells[0]):
+			return
+		case dated && hasNumbers && isWords(cells[0]):
+			t.Warnings = append(t.Warnings,
+				fmt.Sprintf("%s, line %d: the row %q has no date, and is left out", t.Path, last.line, cells[0]))
+		case dated && !hasNumbers && strings.ContainsFunc(cells[0], unicode.IsLetter):
+		case !dated && (len(cells) == 1 || !hasNumbers && strings.Contains(cells[0], ": ")):
+		default:
+			return
+		}
+	}
+}
+
+func isWords(cell string) bool {
+	return strings.ContainsFunc(cell, unicode.IsLetter) && !strings.ContainsFunc(cell, unicode.IsDigit)
+}
+
+// checkWidths refuses rows whose cells do not line up with the header. Trailing delimiters are harmless.
+func (t *Table) checkWidths() error {
+	for _, r := range t.rows {
+		count := t.delimiter.count(r.text)
+		switch {
+		case count < len(t.Header):
+			return fmt.Errorf("%s, line %d has %d of the %d cells that the header on line %d names; "+
+				"complete the line or remove it", t.Path, r.line, count, len(t.Header), t.headerLine)
+		case count > len(t.Header) && !t.endsInBlanks(r.text, count-len(t.Header)):
+			return fmt.Errorf("%s, line %d has %d cells, but the header on line %d names %d; "+
+				"name every column, and put quotes around any cell that holds %q",
+				t.Path, r.line, count, t.headerLine, len(t.Header), rune(t.delimiter))
+		}
+	}
+	return nil
+}
+
+// endsInBlanks reports whether the last n cells of text are empty.
+func (t *Table) endsInBlanks(text string, n int) bool {
+	start := len(text)
+	for range n {
+		start = strings.LastIndexByte(text[:start], byte(t.delimiter))
+	}
+	return t.delimiter.isBlank(text[start:])
+}

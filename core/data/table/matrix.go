@@ -1,0 +1,148 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Unit says what a percent sign does to a number.
+type Unit int
+
+// The units of a column of numbers.
+const (
+	Fractions Unit = iota // 0.25% is 0.0025
+	Percents              // 0.25% is 0.25, like the cells without the sign
+)
+
+// IsText reports whether a column holds words, rather than numbers with perhaps a slip among them.
+func (t *Table) IsText(column int) bool {
+	numbers, words := 0, 0
+	for row := 0; row < len(t.rows) && numbers+words < sampled; row++ {
+		if cell := t.cell(row, column); isNumber(cell) {
+			numbers++
+		} else if !isMissing(cell) {
+			words++
+		}
+	}
+	return words > 2*numbers
+}
+
+// Numbers returns the given columns, with NaN where a value is missing. Of several bad cells it reports the first.
+func (t *Table) Numbers(ctx context.Context, columns []int, unit Unit) (kernel.Matrix, error) {
+	reader := rowReader{Table: t, unit: unit, slots: slices.Repeat([]int{-1}, len(t.Header))}
+	for slot, column := range columns {
+		reader.slots[column] = slot
+	}
+	if err := reader.findMark(); err != nil {
+		return kernel.Matrix{}, err
+	}
+	values := kernel.NewMatrix(len(t.rows), len(columns))
+	errs := make([]error, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for w := range errs {
+		workers.Go(func() {
+			for row := w * values.Rows / len(errs); row < (w+1)*values.Rows/len(errs) && errs[w] == nil; row++ {
+				errs[w] = cmp.Or(ctx.Err(), reader.read(values.Row(row), row))
+			}
+		})
+	}
+	workers.Wait()
+	return values, cmp.Or(errs...)
+}
+
+// rowReader turns rows into numbers.
+type rowReader struct {
+	*Table
+	slots []int // for each column, its place in the result, or −1
+	mark  byte  // the decimal mark
+	unit  Unit
+}
+
+func (r *rowReader) read(dst []float64, row int) error {
+	rest, delimiter, mark := r.rows[row].text, byte(r.delimiter), r.mark
+	if mark == delimiter {
+		mark = 0 // it marks decimals only within quotes
+	}
+	for column, slot := range r.slots {
+		if slot < 0 {
+			_, rest, _ = r.delimiter.cut(rest)
+			continue
+		}
+		value, length := scanPlain(rest, mark)
+		if length > 0 && length < len(rest) && rest[length] == delimiter {
+			rest = rest[length+1:]
+		} else {
+			var cell string
+			var ok bool
+			cell, rest, _ = r.delimiter.cut(rest)
+			if value, ok = r.readCell(cell); !ok {
+				return r.notNumber(row, column)
+			}
+		}
+		if isSentinel(value) {
+			value = math.NaN()
+		}
+		dst[slot] = value
+	}
+	return nil
+}
+
+func (r *rowReader) readCell(cell string) (float64, bool) {
+	cell = clean(cell)
+	if value, length := scanPlain(cell, r.mark); length > 0 && length == len(cell) {
+		return value, true
+	}
+	if cell != "" {
+		if value, ok := parseNumber(cell, r.mark, r.unit); ok {
+			return value, true
+		}
+	}
+	return math.NaN(), isMissing(cell)
+}
+
+func (r *rowReader) notNumber(row, column int) error {
+	cell := r.cell(row, column)
+	if isNumber(cell) {
+		return risk.Blame(r.cellErrorf(row, column, "%q is not a number if the decimal mark is %q; "+
+			"use one mark throughout, and set decimal to it", cell, string(r.mark)), "decimal")
+	}
+	return r.cellErrorf(row, column, "%.40q is not a number; correct it", cell)
+}
+
+// findMark takes the decimal mark from the options, or else from the first cell that only one mark can explain.
+func (r *rowReader) findMark() error {
+	if r.mark = '.'; r.options.Decimal != "" {
+		r.mark = r.options.Decimal[0]
+		return nil
+	}
+	var doubt error
+	for row, record := range r.rows {
+		for column, cell := range r.delimiter.cells(record.text) {
+			if !strings.ContainsAny(cell, ".,") || r.slots[column] < 0 {
+				continue
+			}
+			withPoint, pointFits := parseNumber(cell, '.', Percents)
+			withComma, commaFits := parseNumber(cell, ',', Percents)
+			if pointFits != commaFits {
+				if commaFits {
+					r.mark = ','
+				}
+				return nil
+			}
+			// Only where semicolons separate cells may a point be grouping thousands.
+			if pointFits && doubt == nil && (r.delimiter == ';' || strings.Contains(cell, ",")) {
+				doubt = r.cellErrorf(row, column, `%q may be %v or %v; set decimal = "." for the first, or ","`,
+					cell, withPoint, withComma)
+			}
+		}
+	}
+	return risk.Blame(doubt, "decimal")
+}

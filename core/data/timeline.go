@@ -1,0 +1,125 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+)
+
+// keys say which asset each row of a block is about, and as of when.
+type keys struct {
+	origin
+	dates  []time.Time // nil if the rows hold at all times
+	assets []string
+}
+
+// entry is a row of a block that is about one of the panel's assets.
+type entry struct {
+	date  time.Time // as it was given; zero if the block is not dated
+	known time.Time // the earliest date of the panel that may see it
+	asset int       // in the panel
+	row   int       // in the block
+}
+
+// timeline is a block's entries, in the order in which they became known.
+type timeline []entry
+
+// align matches rows with the panel's assets and dates. It ignores those about other assets.
+func (p *Panel) align(rows keys) (timeline, error) {
+	index := indexOf(p.Assets)
+	entries := make(timeline, 0, len(rows.assets))
+	for row, name := range rows.assets {
+		if name == "" {
+			return nil, fmt.Errorf("%s, %s names no asset; complete it or remove it", rows.name, rows.row(row))
+		}
+		if asset, ok := index[name]; ok {
+			e := entry{asset: asset, row: row}
+			if rows.dates != nil {
+				e.date, e.known = rows.dates[row], p.knownFrom(rows.dates[row])
+			}
+			entries = append(entries, e)
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(a.known.Compare(b.known), a.date.Compare(b.date), a.asset-b.asset, a.row-b.row)
+	})
+	for i := 1; i < len(entries); i++ {
+		if a, b := entries[i-1], entries[i]; a.asset == b.asset && a.date.Equal(b.date) {
+			return nil, repeatedRow(rows, a, b)
+		}
+	}
+	return entries, checkIdentifiers(p.assetsWithout(entries), len(entries) > 0, rows, index)
+}
+
+// knownFrom returns when a row with this date counts as known. Beside intraday returns, a date without a time is
+// known only once its day is over.
+func (p *Panel) knownFrom(date time.Time) time.Time {
+	switch {
+	case !p.intraday:
+		return calendarDay(date)
+	case isMidnight(date):
+		return date.Add(day).UTC()
+	default:
+		return date.UTC()
+	}
+}
+
+func repeatedRow(rows keys, a, b entry) error {
+	places := fmt.Sprintf("on both %s and %s", rows.row(a.row), rows.row(b.row))
+	if rows.dates == nil {
+		return fmt.Errorf(`%s has %s %s; keep one, or date the rows in a column headed "date"`,
+			rows.name, rows.assets[a.row], places)
+	}
+	return fmt.Errorf("%s has %s for %s %s; keep one", rows.name, rows.assets[a.row], FormatDate(a.date), places)
+}
+
+// knownAt returns the number of entries that are known at the close of a date of the panel.
+func (t timeline) knownAt(date time.Time) int {
+	return sort.Search(len(t), func(i int) bool { return t[i].known.After(date) })
+}
+
+// assetsWithout returns the panel's assets that have none of the entries.
+func (p *Panel) assetsWithout(entries timeline) []string {
+	covered := make([]bool, len(p.Assets))
+	for _, e := range entries {
+		covered[e.asset] = true
+	}
+	var without []string
+	for i, asset := range p.Assets {
+		if !covered[i] {
+			without = append(without, asset)
+		}
+	}
+	return without
+}
+
+// lateAssets returns the panel's assets that get their first entry only after the block has come into use.
+func (p *Panel) lateAssets(entries timeline) []string {
+	never := indexOf(p.assetsWithout(entries))
+	atStart := entries[:max(entries.knownAt(entries[0].known), entries.knownAt(p.Dates[0]))]
+	return slices.DeleteFunc(p.assetsWithout(atStart), func(asset string) bool {
+		_, ok := never[asset]
+		return ok
+	})
+}
+
+// warnOfUncovered reports the assets that lack a row, always or at first, and what stands in for it.
+func (p *Panel) warnOfUncovered(entries timeline, from origin, consequence string) {
+	if never := p.assetsWithout(entries); len(never) > 0 {
+		p.warnf("%s has no row for %s (%s): %s", from.name, counted(len(never), "asset"), someOf(never), consequence)
+	}
+	if late := p.lateAssets(entries); len(late) > 0 {
+		p.warnf("%s starts late for %s (%s): until then, %s",
+			from.name, counted(len(late), "asset"), someOf(late), consequence)
+	}
+}
+
+func indexOf(names []string) map[string]int {
+	index := make(map[string]int, len(names))
+	for i, name := range names {
+		index[name] = i
+	}
+	return index
+}
