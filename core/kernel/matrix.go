@@ -44,11 +44,19 @@ func FromGonum(a mat.Matrix) Matrix {
 	return m
 }
 
+// Valid reports whether Data is long enough for the shape and its padding.
+func (m Matrix) Valid() bool {
+	return m.Rows >= 0 && m.Cols >= 0 && m.Stride >= strips(m.Cols)*strip && len(m.Data) >= m.Rows*m.Stride
+}
+
 // Row returns row i, without its padding.
 func (m Matrix) Row(i int) []float64 {
 	start := i * m.Stride
 	return m.Data[start : start+m.Cols : start+m.Cols]
 }
+
+// padded returns row i, with its padding.
+func (m Matrix) padded(i int) []float64 { return m.Data[i*m.Stride:][:strips(m.Cols)*strip] }
 
 // At returns element (i, j).
 func (m Matrix) At(i, j int) float64 { return m.Data[i*m.Stride+j] }
@@ -73,6 +81,16 @@ func (m Matrix) Clone() Matrix {
 func (m Matrix) Copy(src Matrix) {
 	for i := range src.Rows {
 		copy(m.Row(i), src.Row(i))
+	}
+}
+
+// Transpose sets m to srcᵀ.
+func (m Matrix) Transpose(src Matrix) {
+	mustFit(m.Rows == src.Cols && m.Cols == src.Rows)
+	for i := range src.Rows {
+		for j, v := range src.Row(i) {
+			m.Data[j*m.Stride+i] = v
+		}
 	}
 }
 

@@ -1,0 +1,56 @@
+package kernel
+
+// dotLength is the length of a partial dot product. It fixes the order of sums, so it is not a matter of Tuning.
+const dotLength = 512
+
+// noRow stands in for the rows that the last tile lacks.
+var noRow [dotLength]float64
+
+// MulT sets dst = a·bᵀ.
+func (e *Engine) MulT(dst, a, b Matrix) { e.dots(dst, a, b, false) }
+
+// Gram sets dst = a·bᵀ where that is known to be symmetric, as when b is a with scaled columns.
+// It computes the lower triangle and mirrors it.
+func (e *Engine) Gram(dst, a, b Matrix) {
+	mustFit(a.Rows == b.Rows)
+	e.dots(dst, a, b, true)
+	for i := range dst.Rows {
+		for j, v := range dst.Row(i)[:i] {
+			dst.Set(j, i, v)
+		}
+	}
+}
+
+func (e *Engine) dots(dst, a, b Matrix, lowerOnly bool) {
+	mustFit(dst.Rows == a.Rows && dst.Cols == b.Rows && a.Cols == b.Cols, dst, a, b)
+	clear(dst.Data[:dst.Rows*dst.Stride])
+	length := strips(a.Cols) * strip
+	e.split(a.Rows*b.Rows*a.Cols, (b.Rows+dotCols-1)/dotCols, func(fromGroup, toGroup int) {
+		t := dotTile{dstRow: dst.Stride, aRow: a.Stride}
+		for start := 0; start < length; start += dotLength {
+			t.length = min(dotLength, length-start)
+			for col := fromGroup * dotCols; col < toGroup*dotCols; col += dotCols {
+				for c := range dotCols {
+					t.b[c] = noRow[:]
+					if col+c < b.Rows {
+						t.b[c] = b.Data[(col+c)*b.Stride+start:]
+					}
+				}
+				row := 0
+				if lowerOnly {
+					row = col
+				}
+				// Each pass over these rows of b prefetches one of the next.
+				for pass := 0; row < a.Rows; row, pass = row+t.rows, pass+1 {
+					t.rows = min(dotRows, a.Rows-row)
+					if a.Rows-row == dotRows+1 {
+						t.rows = 2
+					}
+					t.ahead = (dotCols + pass%dotCols) * b.Stride * 8
+					t.dst, t.a = dst.Data[row*dst.Stride+col:], a.Data[row*a.Stride+start:]
+					e.isa.dot(&t)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package kernel
+
+// Symmetric is a symmetric matrix S, stored whole as strips of eight columns, each contiguous from top to bottom,
+// so that a product streams through it once.
+type Symmetric struct {
+	size int
+	data []float64
+}
+
+// NewSymmetric returns a zero matrix of the given size.
+func NewSymmetric(size int) *Symmetric {
+	side := strips(size) * strip
+	return &Symmetric{size: size, data: aligned(side * side)}
+}
+
+// Size returns the number of rows.
+func (s *Symmetric) Size() int { return s.size }
+
+// At returns element (i, j).
+func (s *Symmetric) At(i, j int) float64 { return s.data[s.index(i, j)] }
+
+// Set sets elements (i, j) and (j, i).
+func (s *Symmetric) Set(i, j int, v float64) { s.data[s.index(i, j)], s.data[s.index(j, i)] = v, v }
+
+func (s *Symmetric) index(i, j int) int { return j/strip*s.stripLength() + i*strip + j%strip }
+
+func (s *Symmetric) stripLength() int { return strips(s.size) * strip * strip }
+
+// MulSymmetric sets dst = b·S, which is (S·Bᵀ)ᵀ: with b of k×m, each row of dst is a column of S·Bᵀ.
+func (e *Engine) MulSymmetric(dst, b Matrix, s *Symmetric) {
+	mustFit(dst.Rows == b.Rows && dst.Cols == s.size && b.Cols == s.size, dst, b)
+	if b.Rows == 0 || s.size == 0 {
+		return
+	}
+	width, length := strips(s.size), s.stripLength()
+	depth := evenBlock(s.size, e.tuning.SymmetricDepth)
+	aheadRow := (strip*8 + b.Rows - 1) / b.Rows
+	e.split(b.Rows*s.size*s.size, (width+1)/2, func(fromPair, toPair int) {
+		t := outerTile{dstRow: dst.Stride, dstStrip: strip, xRow: b.Stride, xDepth: 1, yDepth: strip, yStrip: length}
+		for first := 2 * fromPair; first < 2*toPair; first += 2 {
+			t.strips, t.keep = min(2, width-first), 0
+			for d := 0; d < s.size; d += depth {
+				t.depth, t.y = min(depth, s.size-d), s.data[first*length+d*strip:]
+				t.ahead = t.depth * strip * 8
+				if d+depth >= s.size {
+					t.ahead = (2*length - d*strip) * 8 // the top of the next pair
+				}
+				e.sweep(&t, b.Rows, dst.Data[first*strip:], b.Data[d:], aheadRow)
+				t.keep = 1
+			}
+		}
+	})
+}
+
+// evenBlock returns a block size near limit that splits n into almost equal blocks, each a multiple of 8.
+func evenBlock(n, limit int) int {
+	blocks := (n + limit - 1) / limit
+	return strips((n+blocks-1)/blocks) * strip
+}
