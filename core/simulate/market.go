@@ -1,0 +1,93 @@
+// Package simulate draws markets whose structure is known, for examples, tests and benchmarks.
+//
+// The same specification always gives the same market.
+package simulate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Limits on the size of a market: enough to fit and score its study, and little enough to hold in memory.
+const (
+	fewestPeriods = 40
+	mostPeriods   = 1_000_000
+	mostReturns   = 1 << 28
+)
+
+// opening is the close from which the first return is measured.
+var opening = time.Date(2019, time.December, 31, 0, 0, 0, 0, time.UTC)
+
+// Market is a simulated panel of returns, with what a modeller is allowed to know about it.
+type Market struct {
+	Dates   []time.Time // consecutive weekdays, one for each row of Returns
+	Assets  []string
+	Returns *mat.Dense // log returns, periods × assets
+
+	Factors    []string    // the names of the exposures' columns
+	Exposures  []Exposures // oldest first; static exposures are one entry with a zero date
+	Industries []string    // each asset's label; nil if there are none
+
+	files []File
+}
+
+// Exposures are the assets' exposures as known at the close of one date. They drive the returns after it.
+type Exposures struct {
+	Date   time.Time
+	Values *mat.Dense // assets × factors
+}
+
+// Files returns the market's CSV files, and a study.hcl that compares models on them.
+func (m *Market) Files() []File { return m.files }
+
+// newMarket returns a market of zero returns, with room to estimate the given number of factors.
+func newMarket(assets, periods, factors int) (*Market, error) {
+	switch {
+	case assets/2 < factors:
+		return nil, fmt.Errorf("%d assets are too few: the study fits %d factors, and needs two assets for each",
+			assets, factors)
+	case periods < fewestPeriods || periods > mostPeriods:
+		return nil, fmt.Errorf("periods must be from %d to %d, not %d", fewestPeriods, mostPeriods, periods)
+	case assets > mostReturns/periods:
+		return nil, fmt.Errorf("%d assets over %d periods are more than %d returns", assets, periods, mostReturns)
+	}
+	dates := make([]time.Time, periods)
+	date := opening
+	for t := range dates {
+		date = nextWeekday(date)
+		dates[t] = date
+	}
+	return &Market{Dates: dates, Assets: numbered("A", assets), Returns: mat.NewDense(periods, assets, nil)}, nil
+}
+
+func nextWeekday(date time.Time) time.Time {
+	if date.Weekday() == time.Friday {
+		return date.AddDate(0, 0, 3)
+	}
+	return date.AddDate(0, 0, 1)
+}
+
+// numbered returns n names, padded so that they sort in order.
+func numbered(prefix string, n int) []string {
+	names := make([]string, n)
+	width := len(strconv.Itoa(n))
+	for i := range names {
+		names[i] = fmt.Sprintf("%s%0*d", prefix, width, i+1)
+	}
+	return names
+}
+
+func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+// normals returns a matrix of independent standard normal numbers.
+func normals(random *rand.Rand, rows, cols int) *mat.Dense {
+	values := make([]float64, rows*cols)
+	for i := range values {
+		values[i] = random.NormFloat64()
+	}
+	return mat.NewDense(rows, cols, values)
+}
