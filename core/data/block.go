@@ -38,7 +38,7 @@ func (b Block) String() string { return fmt.Sprintf("%s %q", b.setting()[0], b.N
 func (p *Panel) checkNames(b *block) error {
 	for _, other := range p.blocks {
 		if other.Name == b.Name {
-			return risk.Blame(fmt.Errorf("%v has the same name; rename one", other.Block))
+			return &risk.SettingError{Err: fmt.Errorf("%v has the same name; rename one", other.Block)}
 		}
 	}
 	for i := range b.candidates {

@@ -38,13 +38,7 @@ func (p *Panel) loadBlock(ctx context.Context, spec Block) error {
 		}
 		return p.addIndustries(spec, rows, file.Text(column))
 	}
-	columns = slices.DeleteFunc(columns, func(column int) bool {
-		isText := file.IsText(column)
-		if isText {
-			p.warnf("%s: column %s holds text, and is not used as an exposure", file.Path, file.Header[column])
-		}
-		return isText
-	})
+	columns = p.withoutText(file, columns)
 	values, err := file.Numbers(ctx, columns, table.Fractions)
 	if err != nil {
 		return err

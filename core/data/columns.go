@@ -65,6 +65,15 @@ func namedColumns(file *table.Table, keys ...int) ([]int, error) {
 	return columns, nil
 }
 
+// withoutText leaves out columns such as names and remarks, with a warning.
+func (p *Panel) withoutText(file *table.Table, columns []int) []int {
+	text := file.TextColumns(columns)
+	if len(text) > 0 {
+		p.warnf("%s has %s of text (%s), left out", file.Path, counted(len(text), "column"), someOf(pick(file.Header, text)))
+	}
+	return slices.DeleteFunc(columns, func(column int) bool { return slices.Contains(text, column) })
+}
+
 // isFiller reports whether a column is an unnamed margin, or the row numbers that pandas and R write.
 func isFiller(file *table.Table, column int) bool {
 	if name := file.Header[column]; name != "" && !strings.HasPrefix(name, "Unnamed: ") {

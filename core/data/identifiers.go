@@ -3,6 +3,8 @@ package data
 import (
 	"fmt"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // respelling is a way in which programs and vendors make one identifier look like two.
@@ -14,6 +16,7 @@ type respelling struct {
 
 var respellings = []respelling{
 	{withoutPadding, "a spreadsheet or script has probably read the codes as numbers; save them as text", true},
+	{norm.NFKC.String, "they are different Unicode spellings of the same letters; spell them alike", true},
 	{strings.ToLower, "they differ only in case; spell them alike", false},
 	{withoutExchange, "they probably mark the exchange differently; spell them alike", false},
 }

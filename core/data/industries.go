@@ -2,6 +2,9 @@ package data
 
 import (
 	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -30,8 +33,27 @@ func (p *Panel) addIndustries(spec Block, rows keys, labels []string) error {
 		p.warnf("%s has a blank label for %s (%s): no industry is assigned",
 			rows.name, counted(len(blank), "asset"), someOf(blank))
 	}
+	p.warnOfLookalikes(b, rows.origin)
 	p.blocks = append(p.blocks, b)
 	return nil
+}
+
+// warnOfLookalikes reports labels such as "Banks" and "BANKS.", which were probably meant as one industry.
+func (p *Panel) warnOfLookalikes(b *block, from origin) {
+	seen, spellings := map[string]bool{"": true}, map[string]string{}
+	for _, e := range b.timeline {
+		label := b.labels[e.row]
+		if seen[label] {
+			continue
+		}
+		seen[label] = true
+		plain := strings.Join(strings.Fields(strings.TrimRight(strings.ToLower(norm.NFKC.String(label)), ".")), " ")
+		if other, ok := spellings[plain]; ok {
+			p.warnf("%s, %s: %q and %q count as two industries; spell them alike if they are one",
+				from.name, from.row(e.row), label, other)
+		}
+		spellings[plain] = label
+	}
 }
 
 // dummy returns 1 for each asset whose latest row has the label, and 0 for the others.

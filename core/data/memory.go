@@ -62,7 +62,7 @@ func (p *Panel) AddExposures(e Exposures) error {
 	if err != nil {
 		return err
 	}
-	return p.addExposures(spec, rows, slices.Clone(e.Columns), values)
+	return risk.Blame(p.addExposures(spec, rows, slices.Clone(e.Columns), values), spec.setting()...)
 }
 
 // Industries is a block of industries in memory.
@@ -83,7 +83,7 @@ func (p *Panel) AddIndustries(in Industries) error {
 	if len(in.Labels) != len(in.Assets) {
 		return fmt.Errorf("%v has %s for %s", spec, counted(len(in.Labels), "label"), counted(len(in.Assets), "asset"))
 	}
-	return p.addIndustries(spec, rows, slices.Clone(in.Labels))
+	return risk.Blame(p.addIndustries(spec, rows, slices.Clone(in.Labels)), spec.setting()...)
 }
 
 func newKeys(spec Block, dates []time.Time, assets []string) (keys, error) {

@@ -32,10 +32,11 @@ func loadReturns(ctx context.Context, spec Returns) (*Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(columns) == 0 {
-		return nil, fmt.Errorf("%s has no column beside its dates; it needs one for each asset", file.Path)
+	p := &Panel{Warnings: file.Warnings}
+	if columns = p.withoutText(file, columns); len(columns) == 0 {
+		return nil, fmt.Errorf("%s has no column of numbers; it needs one for each asset", file.Path)
 	}
-	p := &Panel{Assets: pick(file.Header, columns), Warnings: file.Warnings}
+	p.Assets = pick(file.Header, columns)
 	order, err := p.setDates(stamps, fileOrigin(file))
 	if err != nil {
 		return nil, err

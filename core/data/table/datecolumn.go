@@ -50,6 +50,10 @@ func (t *Table) Dates(column int) ([]time.Time, error) {
 		return nil, risk.Blame(t.cellErrorf(row, column, "%q has its day, month and year in another order "+
 			"than date_format or the dates above it; use one order throughout", cells[row]), "date_format")
 	}
+	if len(cells[row]) == 5 && isDigits(cells[row]) {
+		return nil, t.cellErrorf(row, column, "%s may be a spreadsheet's count of days; format the column as dates "+
+			"and save it again", cells[row])
+	}
 	return nil, t.cellErrorf(row, column, "%.40q is not a date; write it like 2024-12-31", cells[row])
 }
 

@@ -92,18 +92,32 @@ func (t *Table) findHeader(records []record) int {
 
 // isTitle reports whether cells are prose that happens to hold delimiters, with a better header below.
 func isTitle(cells []string, below [][]string, width int) bool {
-	isProse := func(cell string) bool { return strings.ContainsAny(cell, " :#") }
 	if len(below) < 2 || isDate(cells[0]) || !slices.ContainsFunc(cells, isProse) {
 		return false
 	}
 	if len(cells) < width {
 		return true
 	}
-	firstRow := slices.IndexFunc(below, func(cells []string) bool {
-		return len(cells) > 1 && (isDate(cells[0]) || slices.ContainsFunc(cells[1:], isNumberOrMissing))
-	})
-	return firstRow > 0 && len(below[firstRow-1]) >= width && slices.ContainsFunc(below[firstRow], isValue)
+	first := firstRow(below)
+	return first > 0 && len(below[first-1]) >= width && slices.ContainsFunc(below[first], isValue)
 }
+
+// firstRow returns the index of the first line of data, or −1. Above dated rows, a line that starts with words is
+// a header even if it holds numbers, which are then codes such as 000001.
+func firstRow(sample [][]string) int {
+	dated := slices.ContainsFunc(sample, func(cells []string) bool { return len(cells) > 1 && isDate(cells[0]) })
+	return slices.IndexFunc(sample, func(cells []string) bool {
+		if len(cells) < 2 {
+			return false
+		}
+		if dated && isWords(cells[0]) && !isMissing(cells[0]) {
+			return slices.ContainsFunc(cells[1:], func(cell string) bool { return isNumber(cell) && !isDigits(cell) })
+		}
+		return isDate(cells[0]) || slices.ContainsFunc(cells[1:], isNumberOrMissing)
+	})
+}
+
+func isProse(cell string) bool { return strings.ContainsAny(cell, " :#") }
 
 func isNumberOrMissing(cell string) bool { return isNumber(cell) || isMissing(cell) }
 
@@ -129,8 +143,9 @@ func (t *Table) dropFooter() {
 		case dated && hasNumbers && isWords(cells[0]):
 			t.Warnings = append(t.Warnings,
 				fmt.Sprintf("%s, line %d: the row %q has no date, and is left out", t.Path, last.line, cells[0]))
-		case dated && !hasNumbers && strings.ContainsFunc(cells[0], unicode.IsLetter):
-		case !dated && (len(cells) == 1 || !hasNumbers && strings.Contains(cells[0], ": ")):
+		case dated && !hasNumbers && (len(cells) == 1 || cells[0] != ""):
+		case !dated && !hasNumbers && isProse(cells[0]) && (len(cells) == 1 || strings.Contains(cells[0], ": ")):
+		case !dated && t.delimiter.count(last.text) == 1:
 		default:
 			return
 		}
@@ -148,7 +163,7 @@ func (t *Table) checkWidths() error {
 		switch {
 		case count < len(t.Header):
 			return fmt.Errorf("%s, line %d has %d of the %d cells that the header on line %d names; "+
-				"complete the line or remove it", t.Path, r.line, count, len(t.Header), t.headerLine)
+				"complete the line, or remove it and any second table", t.Path, r.line, count, len(t.Header), t.headerLine)
 		case count > len(t.Header) && !t.endsInBlanks(r.text, count-len(t.Header)):
 			return fmt.Errorf("%s, line %d has %d cells, but the header on line %d names %d; "+
 				"name every column, and put quotes around any cell that holds %q",

@@ -22,17 +22,37 @@ const (
 	Percents              // 0.25% is 0.25, like the cells without the sign
 )
 
-// IsText reports whether a column holds words, rather than numbers with perhaps a slip among them.
-func (t *Table) IsText(column int) bool {
+// TextColumns returns those of columns that hold words, rather than numbers with perhaps a slip among them.
+func (t *Table) TextColumns(columns []int) []int {
+	// A number near the top clears a column, which usually leaves none to be read in full.
+	suspects := slices.Clone(columns)
+	hasWord := make([]bool, len(t.Header))
+	for _, r := range t.rows[:min(len(t.rows), sampled)] {
+		if len(suspects) == 0 {
+			break
+		}
+		cells := t.delimiter.cells(r.text)
+		suspects = slices.DeleteFunc(suspects, func(column int) bool {
+			if column >= len(cells) || isMissing(cells[column]) {
+				return false
+			}
+			hasWord[column] = hasWord[column] || !isNumber(cells[column])
+			return !hasWord[column]
+		})
+	}
+	return slices.DeleteFunc(suspects, func(column int) bool { return !hasWord[column] || !t.isMostlyWords(column) })
+}
+
+func (t *Table) isMostlyWords(column int) bool {
 	numbers, words := 0, 0
-	for row := 0; row < len(t.rows) && numbers+words < sampled; row++ {
-		if cell := t.cell(row, column); isNumber(cell) {
+	for _, cell := range t.Text(column) {
+		if isNumber(cell) {
 			numbers++
 		} else if !isMissing(cell) {
 			words++
 		}
 	}
-	return words > 2*numbers
+	return words > 10*numbers
 }
 
 // Numbers returns the given columns, with NaN where a value is missing. Of several bad cells it reports the first.
@@ -114,7 +134,7 @@ func (r *rowReader) notNumber(row, column int) error {
 		return risk.Blame(r.cellErrorf(row, column, "%q is not a number if the decimal mark is %q; "+
 			"use one mark throughout, and set decimal to it", cell, string(r.mark)), "decimal")
 	}
-	return r.cellErrorf(row, column, "%.40q is not a number; correct it", cell)
+	return r.cellErrorf(row, column, "%.40q is not a finite number; correct it, or empty it if it is missing", cell)
 }
 
 // findMark takes the decimal mark from the options, or else from the first cell that only one mark can explain.
