@@ -68,7 +68,7 @@ func (m *Market) returnRows(yield func([]string) bool) {
 func (m *Market) priceRows(yield func([]string) bool) {
 	prices := slices.Repeat([]float64{openingPrice}, len(m.Assets))
 	more := yield(append([]string{"date"}, m.Assets...)) &&
-		yield(row(prices, priceDigits, opening.Format(time.DateOnly)))
+		yield(row(prices, priceDigits, m.opening().Format(time.DateOnly)))
 	for t := 0; more && t < len(m.Dates); t++ {
 		for i, logReturn := range m.Returns.RawRowView(t) {
 			prices[i] *= math.Exp(logReturn)

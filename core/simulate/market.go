@@ -12,19 +12,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Limits on the size of a market: enough to fit and score its study, and little enough to hold in memory.
 const (
-	fewestPeriods = 40
-	mostPeriods   = 1_000_000
-	mostReturns   = 1 << 28
+	fewestPeriods = 40      // enough to fit, warm up and score
+	mostPeriods   = 58_000  // more would reach back before 1800, which is not read as a date
+	mostReturns   = 1 << 28 // 2 GiB
 )
 
-// opening is the close from which the first return is measured.
-var opening = time.Date(2019, time.December, 31, 0, 0, 0, 0, time.UTC)
+var lastDate = time.Date(2024, time.December, 31, 0, 0, 0, 0, time.UTC)
 
 // Market is a simulated panel of returns, with what a modeller is allowed to know about it.
 type Market struct {
-	Dates   []time.Time // consecutive weekdays, one for each row of Returns
+	Dates   []time.Time // consecutive weekdays up to the end of 2024, one for each row of Returns
 	Assets  []string
 	Returns *mat.Dense // log returns, periods × assets
 
@@ -56,19 +54,23 @@ func newMarket(assets, periods, factors int) (*Market, error) {
 		return nil, fmt.Errorf("%d assets over %d periods are more than %d returns", assets, periods, mostReturns)
 	}
 	dates := make([]time.Time, periods)
-	date := opening
-	for t := range dates {
-		date = nextWeekday(date)
+	for t, date := periods-1, lastDate; t >= 0; t, date = t-1, stepWeekday(date, -1) {
 		dates[t] = date
 	}
 	return &Market{Dates: dates, Assets: numbered("A", assets), Returns: mat.NewDense(periods, assets, nil)}, nil
 }
 
-func nextWeekday(date time.Time) time.Time {
-	if date.Weekday() == time.Friday {
-		return date.AddDate(0, 0, 3)
+// opening returns the close from which the first return is measured.
+func (m *Market) opening() time.Time { return stepWeekday(m.Dates[0], -1) }
+
+// stepWeekday returns the next weekday in a direction, 1 or -1.
+func stepWeekday(date time.Time, direction int) time.Time {
+	for {
+		date = date.AddDate(0, 0, direction)
+		if day := date.Weekday(); day != time.Saturday && day != time.Sunday {
+			return date
+		}
 	}
-	return date.AddDate(0, 0, 1)
 }
 
 // numbered returns n names, padded so that they sort in order.

@@ -74,7 +74,7 @@ func Realistic(spec RealisticSpec) (*Market, error) {
 	random := newRandom(spec.Seed)
 	economy := newEconomy(random, spec)
 	known := normals(random, spec.Assets, len(styles))
-	m.Exposures = []Exposures{{Date: opening, Values: known}}
+	m.Exposures = []Exposures{{Date: m.opening(), Values: known}}
 	for t, date := range m.Dates {
 		economy.draw(m.Returns.RawRowView(t), known)
 		if endsMonth(date) {
@@ -163,4 +163,4 @@ func drift(random *rand.Rand, known *mat.Dense) *mat.Dense {
 	return &next
 }
 
-func endsMonth(date time.Time) bool { return nextWeekday(date).Month() != date.Month() }
+func endsMonth(date time.Time) bool { return stepWeekday(date, 1).Month() != date.Month() }

@@ -3,7 +3,10 @@ package simulate_test
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/simulate"
 )
 
@@ -157,7 +161,7 @@ func TestRealisticFilesHoldTheMarket(t *testing.T) {
 	for _, row := range readCSV(t, m, "styles.csv") {
 		dates = append(dates, row[0])
 	}
-	want := []string{"date", prices[0][0], "2020-01-31", "2020-02-28"} // 29 February 2020 was a Saturday
+	want := []string{"date", prices[0][0], "2024-10-31", "2024-11-29", "2024-12-31"} // 30 November was a Saturday
 	if dates = slices.Compact(dates); !slices.Equal(dates, want) {
 		t.Errorf("styles are dated %v, want %v", dates, want)
 	}
@@ -178,6 +182,20 @@ func TestPaperFilesHoldTheMarket(t *testing.T) {
 				within(t, name+": written over true", must(strconv.ParseFloat(cell, 64))/want.At(i, j), 0.999, 1.001)
 			}
 		}
+	}
+}
+
+func TestTheLongestMarketLoads(t *testing.T) {
+	const assets, periods = 26, 58_000
+	m := must(simulate.Paper(simulate.PaperSpec{Assets: assets, Periods: periods}))
+	path := filepath.Join(t.TempDir(), "returns.csv")
+	file := must(os.Create(path))
+	if err := errors.Join(m.Files()[0].Write(file), file.Close()); err != nil {
+		t.Fatal(err)
+	}
+	returns := data.Returns{Source: data.Source{Path: path}, Kind: data.Log}
+	if _, err := data.Load(t.Context(), data.Spec{Returns: returns}); err != nil {
+		t.Error(err)
 	}
 }
 
