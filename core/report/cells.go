@@ -1,0 +1,63 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// missing stands for a figure that could not be computed.
+const missing = "-"
+
+func fixed(x float64, decimals int) string {
+	if !finite(x) {
+		return missing
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+func percent(fraction float64, decimals int) string {
+	if !finite(fraction) {
+		return missing
+	}
+	return fixed(100*fraction, decimals) + "%"
+}
+
+func withError(x, stderr float64) string {
+	if !finite(x) || !finite(stderr) {
+		return fixed(x, 2)
+	}
+	return fixed(x, 2) + " ± " + fixed(stderr, 2)
+}
+
+func duration(seconds float64) string {
+	switch {
+	case !finite(seconds):
+		return missing
+	case seconds < 1:
+		return fixed(1000*seconds, 0) + " ms"
+	case seconds < 100:
+		return fixed(seconds, 1) + " s"
+	default:
+		return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// printable replaces the characters that would steer a terminal or reorder a line. Names come from files and plugins.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, name)
+}

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"iter"
+	"math"
+	"strconv"
+)
+
+// number is a float64 that JSON can always hold: NaN and the infinities become null.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if !finite(float64(n)) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// list returns a slice that JSON shows as [] when it is empty, so that readers need not test for null.
+func list(items []string) []string { return append([]string{}, items...) }
+
+func jsonFile(name string, content any) File {
+	return File{Name: name, Write: func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(content)
+	}}
+}
+
+func csvFile(name string, header []string, rows iter.Seq[[]string]) File {
+	return File{Name: name, Write: func(w io.Writer) error {
+		table := csv.NewWriter(w)
+		if err := table.Write(header); err != nil {
+			return err
+		}
+		for row := range rows {
+			if err := table.Write(row); err != nil {
+				return err
+			}
+		}
+		table.Flush()
+		return table.Error()
+	}}
+}
+
+// exact returns the shortest text that reads back as x. NaN is an empty cell.
+func exact(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}

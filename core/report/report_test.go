@@ -1,0 +1,226 @@
+package report_test
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"gonum.org/v1/gonum/mat"
+
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+func june(day int) time.Time { return time.Date(2024, time.June, day, 0, 0, 0, 0, time.UTC) }
+
+func comparison() *core.Comparison {
+	periods := []backtest.Period{
+		{Date: june(11), Loglik: 700.25, FitLoglik: 710, Assets: 265, Selected: []string{"size", "sector"},
+			MinVarReturn: -0.01, MinVarVolatility: 0.005, Refitted: true, Iterations: 7, Converged: true},
+		{Date: june(12), Loglik: 690, FitLoglik: math.NaN(), Assets: 264},
+	}
+	return &core.Comparison{
+		Records: []backtest.Record{
+			{Name: "broken", Estimator: "mine", Periods: periods[:1], Err: errors.New("the plugin crashed")},
+			{Name: "hybrid", Periods: periods, Warnings: []string{"a variance hit its floor"}},
+			{Name: "ffa[10]"},
+		},
+		Summaries: []backtest.Summary{
+			{Name: "hybrid", Estimator: "hfa", Selector: "greedy", Days: 2, MeanLoglik: 695.126, Stderr: 5.5,
+				LoglikPerAsset: 2.6, MinVarVol: 0.1137, MinVarBias: 1.85, Seconds: 12.34, Fits: 40,
+				Selection: &backtest.Selection{Changes: 1, Refits: 2, Shares: []backtest.Share{
+					{Candidate: "size", Fraction: 0.5}, {Candidate: "noise"},
+				}}},
+			{Name: "ffa[10]", Estimator: "ffa", Days: 2, MeanLoglik: 692, Stderr: math.NaN(), Difference: -3.126,
+				DifferenceStderr: 1.2, MinVarVol: math.NaN(), MinVarBias: math.Inf(1), Seconds: 0.25, Unconverged: 1},
+		},
+		PeriodsPerYear: 252,
+		Warnings:       []string{"3 bad prints"},
+	}
+}
+
+func factorModel() *risk.Model {
+	return &risk.Model{
+		Factors:          []string{"size", "stat_1"},
+		Exposures:        mat.NewDense(2, 2, []float64{1, 2, 3, 4}),
+		FactorCovariance: mat.NewSymDense(2, []float64{0.5, 0.25, 0.25, 1}),
+		Specific:         []float64{0.1, 2e-7},
+	}
+}
+
+func fullModel() *risk.Model {
+	return &risk.Model{Covariance: mat.NewSymDense(2, []float64{2, 1, 1, 3})}
+}
+
+func fitted(model *risk.Model) *core.Fitted {
+	return &core.Fitted{
+		Name: "hybrid", Estimator: "hfa", Selector: "greedy", Date: june(11), Periods: 500,
+		Assets: []string{"000001", "A,B"}, Model: model, Selected: []string{"size"},
+		Loglik: 5.5, Iterations: 12, Converged: true, Seconds: 0.02, PeriodsPerYear: 252,
+	}
+}
+
+func contents(t *testing.T, files []report.File) map[string]string {
+	t.Helper()
+	dir := t.TempDir()
+	check(t, report.Write(dir, files))
+	return tree(t, dir)
+}
+
+func table(t *testing.T, c *core.Comparison) string {
+	t.Helper()
+	var out strings.Builder
+	check(t, report.Table(&out, c))
+	return out.String()
+}
+
+func wantParts(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	squeezed := strings.Join(strings.Fields(got), " ")
+	for _, part := range parts {
+		if !strings.Contains(squeezed, part) {
+			t.Errorf("%q is not in:\n%s", part, got)
+		}
+	}
+}
+
+func wantJSON(t *testing.T, got, want string) {
+	t.Helper()
+	var gotValue, wantValue any
+	check(t, json.Unmarshal([]byte(got), &gotValue))
+	check(t, json.Unmarshal([]byte(want), &wantValue))
+	if !reflect.DeepEqual(gotValue, wantValue) {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestTable(t *testing.T) {
+	got := table(t, comparison())
+	t.Log("\n" + got)
+	wantParts(t, got,
+		"2 periods, 2024-06-11 to 2024-06-12",
+		"│ hybrid │ 695.13 │ 5.50 │ best │ 11.37% │ 1.85 │ 12.3 s │ │ ffa[10] │ 692.00 │ - │ -3.13 ± 1.20 │ - │ - │ 250 ms │",
+		"ffa[10]: 1 refit stopped at the iteration limit",
+		"broken did not finish",
+		"changed at 1 of 2 refits; 40 fits", "│ size │ 50% │ │ noise │ 0% │",
+	)
+	wantParts(t, table(t, &core.Comparison{}), "No model finished.")
+}
+
+func TestTheVerdictWeighsTheLeadAgainstItsError(t *testing.T) {
+	for stderr, want := range map[float64]string{1.5: "more than two", 1.6: "could be chance", math.NaN(): "too few"} {
+		c := comparison()
+		c.Summaries[1].DifferenceStderr = stderr
+		wantParts(t, table(t, c), "hybrid leads ffa[10] by 3.13", want)
+	}
+}
+
+func TestAwkwardNamesAreSafeToShow(t *testing.T) {
+	c := comparison()
+	c.Records[0].Name = "\x1b[2J"
+	c.Summaries[0].Name = "<script>\x1b[31m\r\u009b" + strings.Repeat("long", 30)
+	c.Summaries[0].Selection.Shares[0].Candidate = "\a\u202e"
+	got := table(t, c)
+	if strings.ContainsAny(got, "\x1b\r\a\u009b\u202e") {
+		t.Errorf("control characters in %q", got)
+	}
+	for line := range strings.Lines(got) {
+		if strings.HasPrefix(line, "│") && utf8.RuneCountInString(line) > 110 {
+			t.Errorf("too wide: %s", line)
+		}
+	}
+	if page := contents(t, report.ComparisonFiles(c))["report.html"]; strings.Contains(page, "<script") {
+		t.Error("a name reached the page as markup")
+	}
+}
+
+func TestComparisonFiles(t *testing.T) {
+	files := contents(t, report.ComparisonFiles(comparison()))
+	wantJSON(t, files["summary.json"], `{
+	  "models": {
+	    "hybrid": {"estimator": "hfa", "selector": "greedy", "days": 2, "mean_loglik": 695.126, "stderr": 5.5,
+	      "loglik_per_asset": 2.6, "difference": 0, "difference_stderr": 0, "minvar_vol": 0.1137, "minvar_bias": 1.85,
+	      "seconds": 12.34, "fits": 40, "unconverged": 0, "warnings": ["a variance hit its floor"],
+	      "selection": {"shares": {"size": 0.5, "noise": 0}, "changes": 1, "refits": 2}},
+	    "ffa[10]": {"estimator": "ffa", "days": 2, "mean_loglik": 692, "stderr": null, "loglik_per_asset": 0,
+	      "difference": -3.126, "difference_stderr": 1.2, "minvar_vol": null, "minvar_bias": null,
+	      "seconds": 0.25, "fits": 0, "unconverged": 1, "warnings": []}},
+	  "ranking": ["hybrid", "ffa[10]"],
+	  "failures": {"broken": {"error": "the plugin crashed", "estimator": "mine", "days": 1, "warnings": []}},
+	  "periods_per_year": 252, "warnings": ["3 bad prints"]}`)
+
+	const want = `date,model,loglik,fit_loglik,assets,selected,` +
+		`minvar_return,minvar_forecast_vol,refitted,iterations,converged
+2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true
+2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true
+2024-06-12,hybrid,690,,264,,0,0,false,0,false
+`
+	if got := files["scores.csv"]; got != want {
+		t.Errorf("scores.csv:\n%swant:\n%s", got, want)
+	}
+
+	page := files["report.html"]
+	wantParts(t, page, "hybrid leads", "<td>695.13</td>", "<td>size</td><td>50%</td>",
+		"3 bad prints", "hybrid: a variance hit its floor", "broken: the plugin crashed")
+	if strings.Contains(page, "src=") || strings.Contains(page, "href=") {
+		t.Error("the page loads something")
+	}
+}
+
+func TestModelTables(t *testing.T) {
+	for _, test := range []struct {
+		model      *risk.Model
+		file, want string
+	}{
+		{factorModel(), "exposures.csv", "asset,size,stat_1\n000001,1,2\n\"A,B\",3,4\n"},
+		{factorModel(), "factor_covariance.csv", "factor,size,stat_1\nsize,0.5,0.25\nstat_1,0.25,1\n"},
+		{factorModel(), "specific_variance.csv", "asset,specific_variance\n000001,0.1\n\"A,B\",2e-07\n"},
+		{fullModel(), "covariance.csv", "asset,000001,\"A,B\"\n000001,2,1\n\"A,B\",1,3\n"},
+		{&risk.Model{Specific: []float64{1, 2}}, "exposures.csv", "asset\n000001\n\"A,B\"\n"},
+		{&risk.Model{Specific: []float64{1, 2}}, "factor_covariance.csv", "factor\n"},
+	} {
+		if got := contents(t, report.ModelFiles(fitted(test.model)))[test.file]; got != test.want {
+			t.Errorf("%s = %q, want %q", test.file, got, test.want)
+		}
+	}
+}
+
+func TestModelDescription(t *testing.T) {
+	f := fitted(factorModel())
+	wantJSON(t, contents(t, report.ModelFiles(f))["model.json"], `{
+	  "name": "hybrid", "estimator": "hfa", "selector": "greedy", "date": "2024-06-11", "periods": 500, "assets": 2,
+	  "form": "factor", "factors": ["size", "stat_1"], "selected": ["size"], "loglik": 5.5, "iterations": 12,
+	  "converged": true, "seconds": 0.02, "periods_per_year": 252, "warnings": []}`)
+	var out strings.Builder
+	check(t, report.FitTable(&out, f))
+	t.Log("\n" + out.String())
+	wantParts(t, out.String(),
+		"hybrid", "greedy, which chose size", "2 assets, 500 periods to 2024-06-11", "5.5000", "12, converged", "20 ms")
+}
+
+func TestNumbersReadBackExactly(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	f := fitted(&risk.Model{Specific: make([]float64, 1000)})
+	f.Assets = make([]string, 1000)
+	for i := range f.Assets {
+		f.Assets[i] = strconv.Itoa(i)
+		f.Model.Specific[i] = math.Float64frombits(random.Uint64N(math.Float64bits(math.Inf(1))))
+	}
+	rows, err := csv.NewReader(strings.NewReader(contents(t, report.ModelFiles(f))["specific_variance.csv"])).ReadAll()
+	check(t, err)
+	for i, want := range f.Model.Specific {
+		if got, err := strconv.ParseFloat(rows[i+1][1], 64); err != nil || got != want {
+			t.Errorf("%v read back as %v, %v", want, got, err)
+		}
+	}
+}

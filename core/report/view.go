@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/data"
+)
+
+// clearLead is the number of standard errors at which a difference is no longer put down to chance.
+const clearLead = 2
+
+// view is a comparison in words and formatted cells, for both the terminal and the page.
+type view struct {
+	Span       string
+	Scores     grid
+	Verdict    string
+	Selections []grid
+	Notes      []string // on models that did not finish or did not converge
+}
+
+// grid is a table with names in its first column, and figures in the others.
+type grid struct {
+	Title  string
+	Header []string
+	Rows   [][]string
+}
+
+func newView(c *core.Comparison) view {
+	v := view{Span: span(c.Records), Verdict: verdict(c.Summaries)}
+	v.Scores.Header = []string{
+		"Model", "Log-likelihood", "Std. error", "Against best", "Min-var vol", "Bias", "Time",
+	}
+	for rank, s := range c.Summaries {
+		difference := "best"
+		if rank > 0 {
+			difference = withError(s.Difference, s.DifferenceStderr)
+		}
+		v.Scores.Rows = append(v.Scores.Rows, []string{
+			printable(s.Name), fixed(s.MeanLoglik, 2), fixed(s.Stderr, 2), difference,
+			percent(s.MinVarVol, 2), fixed(s.MinVarBias, 2), duration(s.Seconds),
+		})
+		if s.Selection != nil {
+			v.Selections = append(v.Selections, selection(s))
+		}
+		if s.Unconverged > 0 {
+			v.Notes = append(v.Notes,
+				fmt.Sprintf("%s: %s stopped at the iteration limit.", printable(s.Name), count(s.Unconverged, "refit")))
+		}
+	}
+	for _, r := range c.Records {
+		if r.Err != nil {
+			v.Notes = append(v.Notes,
+				fmt.Sprintf("%s did not finish: it stopped after %s.", printable(r.Name), count(len(r.Periods), "period")))
+		}
+	}
+	return v
+}
+
+func span(records []backtest.Record) string {
+	at := slices.IndexFunc(records, func(r backtest.Record) bool { return r.Err == nil && len(r.Periods) > 0 })
+	if at < 0 {
+		return ""
+	}
+	periods := records[at].Periods
+	return fmt.Sprintf("Forecasts for %s, %s to %s", count(len(periods), "period"),
+		data.FormatDate(periods[0].Date), data.FormatDate(periods[len(periods)-1].Date))
+}
+
+func verdict(ranked []backtest.Summary) string {
+	switch len(ranked) {
+	case 0:
+		return "No model finished."
+	case 1:
+		return printable(ranked[0].Name) + " has no other model to be compared with."
+	}
+	best, second := printable(ranked[0].Name), printable(ranked[1].Name)
+	lead, stderr := math.Abs(ranked[1].Difference), ranked[1].DifferenceStderr
+	margin := fmt.Sprintf("%s leads %s by %s a period", best, second, withError(lead, stderr))
+	switch {
+	case lead == 0:
+		return fmt.Sprintf("%s and %s score the same.", best, second)
+	case !finite(stderr):
+		return margin + ", on too few periods to judge."
+	case lead > clearLead*stderr:
+		return margin + ", which is more than two standard errors."
+	default:
+		return margin + ", which could be chance."
+	}
+}
+
+func selection(s backtest.Summary) grid {
+	shares := grid{
+		Title: fmt.Sprintf("%s (%s): the choice changed at %d of %s; %s spent", printable(s.Name), printable(s.Selector),
+			s.Selection.Changes, count(s.Selection.Refits, "refit"), count(s.Fits, "fit")),
+		Header: []string{"Factor", "Chosen"},
+	}
+	for _, share := range s.Selection.Shares {
+		shares.Rows = append(shares.Rows, []string{printable(share.Candidate), percent(share.Fraction, 0)})
+	}
+	return shares
+}

@@ -1,0 +1,147 @@
+// Package report shows results as tables, and writes them as files without ever leaving half a result.
+package report
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// PartialDir is the folder, below the results, for what finished before a failure.
+const PartialDir = "partial"
+
+// File is a file's name, without a folder, and the means to write it.
+type File struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// Write puts the files in dir, which it creates if need be. They take their names only once all are on disk,
+// so that a failure to write leaves earlier results as they were, and nothing else.
+//
+// It then removes what the files make stale: their namesakes in PartialDir, and the tables of a model's other form.
+func Write(dir string, files []File) error {
+	if err := replace(dir, files); err != nil {
+		return err
+	}
+	partial := filepath.Join(dir, PartialDir)
+	if !isDir(partial) {
+		return nil
+	}
+	stale := superseded(files)
+	for _, file := range files {
+		stale = append(stale, file.Name)
+	}
+	err := remove(partial, stale)
+	_ = os.Remove(partial) // fails, as it should, while anything else is in it
+	return err
+}
+
+// WritePartial writes the files as Write does, but under dir's PartialDir, and leaves the rest of dir alone.
+func WritePartial(dir string, files []File) error {
+	return replace(filepath.Join(dir, PartialDir), files)
+}
+
+// CheckWritable reports whether results could be written to dir, so that a long run can fail before it starts.
+// It leaves nothing behind.
+func CheckWritable(dir string) error {
+	return withStage(dir, func(string) error { return nil })
+}
+
+func replace(dir string, files []File) error {
+	return withStage(dir, func(stage string) error {
+		for _, file := range files {
+			target := filepath.Join(dir, file.Name)
+			if isDir(target) { // found now, or its rename would fail after others had succeeded
+				return fmt.Errorf("%s is a folder", file.Name)
+			}
+			if err := create(filepath.Join(stage, file.Name), file.Write); err != nil {
+				return fmt.Errorf("%s: %w", file.Name, withoutPath(err))
+			}
+		}
+		for _, file := range files {
+			if err := os.Rename(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name)); err != nil {
+				return err
+			}
+		}
+		return remove(dir, superseded(files))
+	})
+}
+
+// withStage runs work with a temporary folder inside dir, from where a rename stays on one file system.
+// Afterwards it removes that folder, and those that it had to make if they are still empty.
+func withStage(dir string, work func(stage string) error) (err error) {
+	dir = filepath.Clean(dir)
+	made := missingDirs(dir)
+	defer func() {
+		for _, folder := range made {
+			_ = os.Remove(folder) // fails, as it should, if results went into it
+		}
+		if err != nil {
+			err = fmt.Errorf("cannot write to %s: %w", dir, err)
+		}
+	}()
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	stage, err := os.MkdirTemp(dir, ".hyfa-")
+	if err != nil {
+		return withoutPath(err)
+	}
+	defer os.RemoveAll(stage)
+	return work(stage)
+}
+
+// missingDirs returns dir and its parents as far as they do not exist, deepest first.
+func missingDirs(dir string) []string {
+	var missing []string
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
+func create(path string, write func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffered := bufio.NewWriter(file)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	return file.Sync() // some file systems report a full disk only here
+}
+
+func remove(dir string, names []string) error {
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+// withoutPath drops a temporary name from an error, as it would mean nothing to the user.
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
