@@ -1,0 +1,74 @@
+package hcl
+
+import (
+	"path/filepath"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hyfa.dev/hyfa/core/data"
+)
+
+func (d *decoder) returns(b *block) {
+	returns, screen := &d.Study.Data.Returns, true
+	b.read(append(d.source(&returns.Source),
+		required("kind", &returns.Kind, oneOf(data.Prices, data.Simple, data.Log, data.Percent)),
+		optional("screen", &screen, boolean),
+		optional("periods_per_year", &returns.PeriodsPerYear, positive),
+	))
+	returns.Unscreened = !screen
+}
+
+func (d *decoder) exposures(b *block) {
+	var exposures data.Block
+	d.dataBlock(b, &exposures,
+		optional("standardize", &exposures.Standardize, standardize),
+		optional("market", &exposures.Market, boolean),
+	)
+}
+
+func (d *decoder) industries(b *block) {
+	industries := data.Block{Industries: true}
+	d.dataBlock(b, &industries, optional("column", &industries.Column, identifier))
+}
+
+func (d *decoder) dataBlock(b *block, dst *data.Block, settings ...setting) {
+	// The two types share their names, because a model's list of exposures may hold either.
+	d.declare("exposures or industries block", b.label, b.header)
+	dst.Name = b.label
+	b.read(append(d.source(&dst.Source), settings...))
+	d.Study.Data.Blocks = append(d.Study.Data.Blocks, *dst)
+}
+
+// source returns the settings of every block that names a data file.
+func (d *decoder) source(dst *data.Source) []setting {
+	return []setting{
+		required("path", &dst.Path, d.dataPath),
+		optional("encoding", &dst.Encoding, identifier),
+		optional("date_format", &dst.DateFormat, identifier),
+		optional("decimal", &dst.Decimal, identifier),
+	}
+}
+
+func (d *decoder) dataPath(value cty.Value) (string, error) {
+	name, err := fileName(value)
+	return relativeTo(d.folder, name), err
+}
+
+func relativeTo(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(folder, name)
+}
+
+func standardize(value cty.Value) (data.Standardize, error) {
+	switch {
+	case value.RawEquals(cty.True):
+		return data.ZScore, nil
+	case value.RawEquals(cty.False):
+		return data.AsGiven, nil
+	case value.RawEquals(cty.StringVal("rank")):
+		return data.Rank, nil
+	}
+	return 0, mismatch(`true, false or "rank"`, value)
+}

@@ -1,0 +1,75 @@
+package hcl
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const mostBytes = 256 << 10
+
+const backslashAdvice = `write a path with forward slashes, as in "C:/data/prices.csv"`
+
+// readSource returns a file's text as UTF-8 with plain newlines, whichever editor saved it.
+func readSource(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(source) > mostBytes {
+		return nil, fmt.Errorf("%s is over %d KiB, too large for a study file", path, mostBytes>>10)
+	}
+	return bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), nil
+}
+
+// parse returns the study's syntax, or nil if it has none that can be trusted.
+func (d *decoder) parse(source []byte) *hclsyntax.Body {
+	tokens, _ := hclsyntax.LexConfig(source, d.name, hcl.InitialPos) // the parser repeats the lexer's errors
+	if d.problems = checkComplexity(tokens); d.problems.HasErrors() {
+		return nil
+	}
+	parsed, problems := hclsyntax.ParseConfig(source, d.name, hcl.InitialPos)
+	d.sources[d.name] = parsed
+	for _, p := range problems {
+		if p.Summary == "Invalid escape sequence" {
+			p.Detail += " A backslash starts an escape: " + backslashAdvice + "."
+		}
+	}
+	d.unquoted = checkNumbers(tokens)
+	d.problems = slices.Concat(problems, d.unquoted)
+	if problems.HasErrors() {
+		return nil
+	}
+	return parsed.Body.(*hclsyntax.Body)
+}
+
+// parseValue evaluates a constant expression, with the same guards as a file.
+func parseValue(typed string) (cty.Value, hcl.Diagnostics) {
+	tokens, _ := hclsyntax.LexExpression([]byte(typed), "", hcl.InitialPos) // the parser repeats the lexer's errors
+	if problems := append(checkComplexity(tokens), checkNumbers(tokens)...); problems.HasErrors() {
+		return cty.NilVal, problems
+	}
+	expression, problems := hclsyntax.ParseExpression([]byte(typed), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		return cty.NilVal, problems
+	}
+	if references := expression.Variables(); len(references) > 0 {
+		detail := fmt.Sprintf("The word %s has no meaning here; in a list or a map, text needs quotes.",
+			references[0].RootName())
+		return cty.NilVal, hcl.Diagnostics{problem(nil, "Unknown name", detail)}
+	}
+	return expression.Value(&hcl.EvalContext{Functions: functions})
+}
