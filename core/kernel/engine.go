@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 )
 
+// memoryCost is the work, in multiply-adds, of moving one element when there is little to compute on it.
+const memoryCost = 8
+
 // Tuning holds the sizes that suit one CPU model. It changes speed, never results.
 type Tuning struct {
 	SymmetricDepth int `json:"symmetric_depth"` // rows of S in a block of S·Bᵀ

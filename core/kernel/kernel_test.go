@@ -107,11 +107,18 @@ func TestColumnRoutinesEqualGonum(t *testing.T) {
 			a, b, scale := integers(rng, 5, m), integers(rng, 5, m), integers(rng, 1, m)
 			scaled := product(a.Dense(), mat.NewDiagDense(m, scale.Row(0)))
 			checkProduct(t, "ScaleColumns", scaled, func(d Matrix) { e.ScaleColumns(d, a, scale) })
+			scaled.Add(scaled, b.Dense())
+			checkProduct(t, "ScaleColumnsAdd", scaled, func(d Matrix) { e.ScaleColumnsAdd(d, a, scale, b) })
 
 			var both mat.Dense
 			both.MulElem(a.Dense(), b.Dense())
 			sums := product(mat.NewDense(1, 5, []float64{1, 1, 1, 1, 1}), &both)
 			checkProduct(t, "ColumnDots", sums, func(d Matrix) { e.ColumnDots(d, a, b) })
+
+			weights := []float64{1, 2, 3, 4, 5}
+			both.MulElem(a.Dense(), a.Dense())
+			sums = product(mat.NewDense(1, 5, weights), &both)
+			checkProduct(t, "ColumnSquares", sums, func(d Matrix) { e.ColumnSquares(d, a, weights) })
 		}
 	})
 }

@@ -43,8 +43,7 @@ func (e *Engine) pack(packed []float64, y Matrix, weights []float64, signed bool
 	if y.Cols == 0 {
 		return
 	}
-	const costPerElement = 8 // in multiply-adds: packing is bound by memory
-	e.split(y.Rows*y.Cols*costPerElement, y.Rows, func(from, to int) {
+	e.split(y.Rows*y.Cols*memoryCost, y.Rows, func(from, to int) {
 		var scale [1]float64
 		t := outerTile{rows: 1, strips: strips(y.Cols), depth: 1, dstStrip: y.Rows * strip, x: scale[:], yStrip: strip}
 		t.ahead = y.Stride * 8
@@ -103,8 +102,7 @@ func (e *Engine) updateLower(s *Symmetric, keep float64, left, right []float64, 
 
 // mirror copies the squares below the diagonal to their places above it.
 func (e *Engine) mirror(s *Symmetric) {
-	const costPerElement = 8
-	e.Parallel(s.size*s.size*costPerElement, strips(s.size), func(column int) {
+	e.Parallel(s.size*s.size*memoryCost, strips(s.size), func(column int) {
 		for row := range column {
 			above := (*[strip * strip]float64)(s.data[s.index(row*strip, column*strip):])
 			below := (*[strip * strip]float64)(s.data[s.index(column*strip, row*strip):])

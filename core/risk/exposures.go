@@ -1,6 +1,8 @@
 package risk
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"slices"
 	"time"
 
@@ -23,11 +25,8 @@ type Exposures struct {
 	Values     kernel.Matrix // a row for each column of each candidate, in order; a column for each asset
 }
 
-// Pick returns the names and a copy of the values of the given candidates' factors. A nil e has none.
+// Pick returns the names and a copy of the values of the given candidates' factors.
 func (e *Exposures) Pick(candidates []int) ([]string, kernel.Matrix) {
-	if e == nil {
-		return nil, kernel.Matrix{}
-	}
 	var names []string
 	values := kernel.NewMatrix(CountColumns(e.Candidates, candidates), e.Values.Cols)
 	for _, c := range candidates {
@@ -55,6 +54,19 @@ func CountColumns(all []Candidate, chosen []int) int {
 type Set struct {
 	Candidates  []int // indexes into the candidates, ascending
 	Statistical *int  // the number of statistical factors; nil leaves it to the estimator's options
+}
+
+// Key identifies the set, in maps and in saved states.
+func (s Set) Key() uint64 {
+	var encoded []byte
+	for _, candidate := range s.Candidates {
+		encoded = binary.AppendUvarint(encoded, uint64(candidate)+1)
+	}
+	if s.Statistical != nil {
+		encoded = binary.AppendUvarint(append(encoded, 0), uint64(*s.Statistical))
+	}
+	digest := sha256.Sum256(encoded)
+	return binary.LittleEndian.Uint64(digest[:])
 }
 
 // NewSet returns the set of the given candidates, in any order.

@@ -1,0 +1,57 @@
+package factor
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Parts are a factor model in the kernel's layout. Either kind of factor may be left out.
+type Parts struct {
+	Names       []string      // of the fundamental factors
+	Exposures   kernel.Matrix // f×m
+	Covariance  kernel.Matrix // f×f
+	Statistical kernel.Matrix // s×m, of uncorrelated factors with unit variance
+	Specific    []float64
+}
+
+// Model copies the parts into a model, with the statistical factors named stat_1, stat_2, …
+func (p Parts) Model() *risk.Model {
+	model := &risk.Model{Factors: slices.Clone(p.Names), Specific: slices.Clone(p.Specific)}
+	f, k := len(p.Names), len(p.Names)+p.Statistical.Rows
+	if k == 0 {
+		return model
+	}
+	model.Exposures, model.FactorCovariance = mat.NewDense(len(p.Specific), k, nil), mat.NewSymDense(k, nil)
+	for j := range f {
+		model.Exposures.SetCol(j, p.Exposures.Row(j))
+		for i := range j + 1 {
+			model.FactorCovariance.SetSym(i, j, p.Covariance.At(i, j))
+		}
+	}
+	for j := f; j < k; j++ {
+		model.Factors = append(model.Factors, "stat_"+strconv.Itoa(j-f+1))
+		model.Exposures.SetCol(j, p.Statistical.Row(j-f))
+		model.FactorCovariance.SetSym(j, j, 1)
+	}
+	return model
+}
+
+// FloorWarnings names the assets whose specific variance is at or near its floor.
+func FloorWarnings(assets []string, specific []float64, moments *Moments) []string {
+	// The likelihood is flat near the floor, so a fit that is heading there may stop short of it.
+	const near = 10 * FloorShare
+	var warnings []string
+	for i, variance := range moments.Diagonal.Row(0) {
+		if specific[i] < near*variance {
+			warnings = append(warnings, fmt.Sprintf("the factors explain nearly all the variance of %q: "+
+				"it may duplicate another asset, be alone in its industry, or have a factor to itself", assets[i]))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,69 @@
+package risk
+
+// Kind says what a component is.
+type Kind string
+
+// The kinds of component.
+const (
+	KindEstimator Kind = "estimator"
+	KindSelector  Kind = "selector"
+)
+
+// Component is an [Estimator] or a [Selector]: a pointer to a struct whose tagged fields are its options.
+type Component interface {
+	Info() Info
+}
+
+// Info is what a component says about itself, besides its options.
+type Info struct {
+	Name string // as a study names it
+	Help string // one sentence
+	Capabilities
+}
+
+// Capabilities are what an estimator can use and do. The zero value is sound for one that reads complete returns.
+type Capabilities struct {
+	Exposures     bool     // it uses exposures, so a selector can drive it
+	PastExposures bool     // it reads the exposures of past dates, and not just the latest
+	Gaps          bool     // it takes missing returns
+	Loglik        bool     // it sets Fit.Loglik; otherwise that is computed from its model
+	Fields        []string // the tables that it reads, by period and asset, such as market values
+	Series        []string // the series that it reads, by period, such as an index
+}
+
+// Description is all that a host knows of a component.
+type Description struct {
+	Info
+	Kind        Kind
+	Options     []Option
+	Fingerprint string // changes when its code does; set by the plugin that serves it
+}
+
+// State is what a component carries from one period to the next: a warm start, or a selector's memory.
+// The bytes are the component's own, and should begin with a version, since they may be saved. Nil is a cold start.
+// A component must not change a State that it is given.
+type State []byte
+
+// Shape is the size of a job, known before anything is fitted.
+type Shape struct {
+	Assets     int
+	Periods    int         // at the first fit, counting only those that the model's memory reaches
+	Candidates []Candidate // as at the first fit
+	Selected   bool        // a selector chooses among the candidates; otherwise each fit gets them all
+	Budget     *int        // for a selector: the estimator's Plan.Budget
+}
+
+// Columns returns the number of factors that all the candidates bring.
+func (s Shape) Columns() int {
+	return CountColumns(s.Candidates, FullSet(len(s.Candidates)).Candidates)
+}
+
+// Plan is a component's answer to a Shape.
+type Plan struct {
+	Budget *int // the most factors that a selector may hand to this estimator; nil is no limit
+}
+
+// Planner is a component that can refuse a job at once, best with [OptionErrorf].
+type Planner interface {
+	Plan(Shape) (Plan, error)
+}

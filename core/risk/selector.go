@@ -1,0 +1,41 @@
+package risk
+
+import "context"
+
+// Selector decides which candidates an estimator uses. It only proposes sets and reads scores, so it works with any
+// estimator that takes exposures.
+type Selector interface {
+	Component
+
+	// Select must depend on nothing but the options and the step.
+	Select(ctx context.Context, step Step) (Selection, error)
+}
+
+// Step is what a selector knows at one refit.
+type Step struct {
+	Candidates []Candidate
+	Budget     *int // the most factors that a set may have; nil is no limit
+
+	// Scores[t][p] is the forecast log-likelihood of proposal p of the last step, in the t-th period since.
+	// It is empty at the first step.
+	Scores [][]float64
+
+	State State // from the last step
+	Seed  uint64
+
+	// InSample fits sets on the data so far, side by side, and returns the in-sample log-likelihood of each.
+	// A set that is then proposed is not fitted again.
+	InSample func(ctx context.Context, sets []Set) ([]float64, error)
+}
+
+// Affords reports whether the given candidates fit the budget together.
+func (s Step) Affords(candidates ...int) bool {
+	return s.Budget == nil || CountColumns(s.Candidates, candidates) <= *s.Budget
+}
+
+// Selection is a selector's answer to a Step.
+type Selection struct {
+	Proposals []Set // each is fitted now, and scored until the next step
+	Choice    int   // the proposal whose forecast is the model's
+	State     State
+}
