@@ -32,3 +32,13 @@ type Fitted struct {
 	PeriodsPerYear float64
 	Warnings       []string // about the data and the fit
 }
+
+// Outline is what a valid study would do.
+type Outline struct {
+	Assets, Periods int
+	First, Last     time.Time // the dates of the returns
+	Models          []string
+	Scored          int // periods in the backtest; 0 without one
+	From, To        time.Time
+	Warnings        []string
+}

@@ -1,6 +1,10 @@
 package core
 
 import (
+	"cmp"
+	"fmt"
+	"time"
+
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
@@ -10,6 +14,7 @@ import (
 // Study is everything that a run needs, as plain values. Package hcl reads one from a file.
 type Study struct {
 	Data     data.Spec
+	Panel    *data.Panel // data already in memory; if set, Data is not read
 	Models   []Model
 	Backtest *backtest.Schedule // nil if the study has no backtest job
 }
@@ -22,4 +27,42 @@ type Model struct {
 	Seed      uint64   // for estimators and selectors that draw random numbers
 	Estimator session.Choice
 	Selector  *session.Choice // nil gives the estimator every exposure
+}
+
+func (m Model) selectorName() string {
+	if m.Selector == nil {
+		return ""
+	}
+	return m.Selector.Name
+}
+
+func (s Study) modelNames() []string {
+	names := make([]string, len(s.Models))
+	for i, m := range s.Models {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// calendar returns the backtest's calendar or, without a backtest, that of a fit on the last date.
+func (s Study) calendar(dates []time.Time) (backtest.Calendar, error) {
+	if s.Backtest == nil {
+		return s.calendarThrough(dates, time.Time{})
+	}
+	c, err := s.Backtest.Resolve(dates)
+	return c, risk.Blame(err, "backtest")
+}
+
+// calendarThrough returns the calendar of a single fit, which scores nothing.
+func (s Study) calendarThrough(dates []time.Time, date time.Time) (backtest.Calendar, error) {
+	rows := len(dates)
+	if !date.IsZero() {
+		rows = backtest.RowsThrough(dates, date)
+	}
+	if rows == 0 {
+		return backtest.Calendar{}, fmt.Errorf("%s is before the first return, which is dated %s",
+			data.FormatDate(date), data.FormatDate(dates[0]))
+	}
+	c, err := cmp.Or(s.Backtest, &backtest.Schedule{}).Between(rows, rows)
+	return c, risk.Blame(err, "backtest")
 }

@@ -54,3 +54,12 @@ type Block struct {
 
 	Column string // industries only: the column of labels
 }
+
+// Paths returns the path of every input.
+func (s Spec) Paths() []string {
+	paths := []string{s.Returns.Path}
+	for _, block := range s.Blocks {
+		paths = append(paths, block.Path)
+	}
+	return paths
+}

@@ -10,12 +10,21 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
+const (
+	summaryName = "summary.json"
+	scoresName  = "scores.csv"
+	pageName    = "report.html"
+)
+
+// ComparisonNames are the files that writing a comparison may replace.
+var ComparisonNames = []string{summaryName, scoresName, pageName}
+
 // ComparisonFiles returns summary.json, scores.csv and report.html.
 func ComparisonFiles(c *core.Comparison) []File {
 	return []File{
-		jsonFile("summary.json", newSummaryJSON(c)),
-		csvFile("scores.csv", scoreColumns, scoreRows(c.Records)),
-		pageFile("report.html", c),
+		jsonFile(summaryName, newSummaryJSON(c)),
+		csvFile(scoresName, scoreColumns, scoreRows(c.Records)),
+		pageFile(pageName, c),
 	}
 }
 

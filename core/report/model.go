@@ -15,10 +15,15 @@ const (
 	covarianceCSV       = "covariance.csv"
 )
 
+const modelDescription = "model.json"
+
+// ModelNames are the files that writing a model may replace or remove.
+var ModelNames = []string{exposuresCSV, factorCovarianceCSV, specificVarianceCSV, covarianceCSV, modelDescription}
+
 // ModelFiles returns exposures.csv, factor_covariance.csv and specific_variance.csv, or covariance.csv for a model
 // with no factor form, and then model.json.
 func ModelFiles(f *core.Fitted) []File {
-	m, description := f.Model, jsonFile("model.json", newModelJSON(f))
+	m, description := f.Model, jsonFile(modelDescription, newModelJSON(f))
 	if m.Covariance != nil {
 		return []File{matrixFile(covarianceCSV, "asset", f.Assets, f.Assets, m.Covariance), description}
 	}

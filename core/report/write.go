@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // PartialDir is the folder, below the results, for what finished before a failure.
@@ -50,6 +51,15 @@ func WritePartial(dir string, files []File) error {
 // It leaves nothing behind.
 func CheckWritable(dir string) error {
 	return withStage(dir, func(string) error { return nil })
+}
+
+// WouldReplace reports whether writing files of the given names to dir could cost the file at path.
+func WouldReplace(dir string, names []string, path string) bool {
+	input, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(names, func(name string) bool {
+		result, err := os.Stat(filepath.Join(dir, name))
+		return err == nil && os.SameFile(input, result)
+	})
 }
 
 func replace(dir string, files []File) error {

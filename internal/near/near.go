@@ -26,9 +26,15 @@ func Hint(name string, known []string) string {
 		return fmt.Sprintf("did you mean %q?", best)
 	case len(known) == 0:
 		return "there are none"
-	case len(known) > mostListed:
-		return fmt.Sprintf("choose from %s and %d more", strings.Join(known[:mostListed], ", "), len(known)-mostListed)
 	default:
-		return "choose from " + strings.Join(known, ", ")
+		return "choose from " + List(known)
 	}
+}
+
+// List joins names, and only counts the rest of a long list.
+func List(names []string) string {
+	if len(names) > mostListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	return strings.Join(names, ", ")
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run STUDY.hcl",
+		Short:   "Walk every model of a study forward, and compare their forecasts",
+		Example: "  hyfa run study.hcl\n  hyfa run study.hcl --var factors=20 --out results",
+	}
+	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
+	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
+		dir := cmp.Or(*out, resultsDir(path))
+		if err := checkOutput(dir, report.ComparisonNames, study); err != nil {
+			return err
+		}
+		bars := newProgress()
+		o.Progress = bars.update
+		comparison, failure := o.Run(cmd.Context(), study)
+		bars.close()
+		if comparison == nil {
+			return failure
+		}
+		return errors.Join(failure, publish(cmd, dir, comparison, failure == nil))
+	})
+}
+
+// publish shows and saves a comparison. One that is not whole leaves earlier results alone.
+func publish(cmd *cobra.Command, dir string, c *core.Comparison, whole bool) error {
+	warn(cmd, "", c.Warnings)
+	for _, record := range c.Records {
+		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
+	}
+	if !slices.ContainsFunc(c.Records, func(r backtest.Record) bool { return len(r.Periods) > 0 }) {
+		return nil
+	}
+	// The files come first: a closed pipe on stdout must not cost a long run its results.
+	write, where := report.Write, "Results are in "+dir
+	if !whole {
+		write, where = report.WritePartial, "What did finish is in "+filepath.Join(dir, report.PartialDir)
+	}
+	writeErr := write(dir, report.ComparisonFiles(c))
+	var tableErr error
+	if len(c.Summaries) > 0 {
+		tableErr = report.Table(cmd.OutOrStdout(), c)
+	}
+	if writeErr == nil {
+		cmd.PrintErrln(where)
+	}
+	return errors.Join(writeErr, tableErr)
+}

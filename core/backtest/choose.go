@@ -1,0 +1,62 @@
+package backtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// choose asks the selector for its proposals. Without one, the only proposal is every candidate.
+func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
+	step := risk.Step{Budget: w.Budget, Scores: w.scores, State: w.memory, Seed: w.Seed}
+	if w.feed.exposures != nil {
+		step.Candidates = w.feed.exposures.Candidates
+	}
+	if w.Selector == nil {
+		return risk.Selection{Proposals: []risk.Set{risk.FullSet(len(step.Candidates))}}, nil
+	}
+	var inTurn sync.Mutex
+	step.InSample = func(ctx context.Context, sets []risk.Set) ([]float64, error) {
+		inTurn.Lock()
+		defer inTurn.Unlock()
+		if err := checkSets(step, sets); err != nil {
+			return nil, err
+		}
+		fits, err := w.fitter.fit(ctx, sets, false)
+		logliks := make([]float64, len(fits))
+		for i, fit := range fits {
+			logliks[i] = fit.Loglik
+		}
+		return logliks, err
+	}
+	selection, err := w.Selector.Select(ctx, step)
+	if err != nil {
+		return selection, err
+	}
+	if selection.Choice < 0 || selection.Choice >= len(selection.Proposals) {
+		return selection, fmt.Errorf("the selector chose proposal %d of %d", selection.Choice, len(selection.Proposals))
+	}
+	return selection, checkSets(step, selection.Proposals)
+}
+
+func checkSets(step risk.Step, sets []risk.Set) error {
+	for _, set := range sets {
+		for i, candidate := range set.Candidates {
+			if candidate < 0 || candidate >= len(step.Candidates) || i > 0 && candidate <= set.Candidates[i-1] {
+				return fmt.Errorf("the selector named the set %v, but a set is ascending indexes below %d",
+					set.Candidates, len(step.Candidates))
+			}
+		}
+		if !step.Affords(set.Candidates...) {
+			return fmt.Errorf("the selector named the set %v, which is over the budget of %d factors",
+				set.Candidates, *step.Budget)
+		}
+		if set.Statistical != nil && *set.Statistical < 0 {
+			return errors.New("the selector asked for a negative number of statistical factors")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package backtest
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/session"
+)
+
+// fitter asks an estimator for fits. It fits a set at most once in a round, and starts it from the same set's fit
+// of the round before or, failing that, from the model that was then chosen.
+type fitter struct {
+	estimator session.Estimator
+	threads   func() int
+	batch     session.Batch // the model's settings, and what waits for the next round trip
+
+	round, lastRound map[uint64]*keptFit // by the set's key
+	lastChoice       session.Handle
+	fits             int // spent so far; also the newest handle
+}
+
+// keptFit is a fit that the estimator's session holds.
+type keptFit struct {
+	risk.Fit
+	handle  session.Handle
+	fetched bool
+}
+
+// newRound moves on to new data.
+func (f *fitter) newRound(update risk.Update) {
+	for _, fit := range f.lastRound {
+		f.batch.Release = append(f.batch.Release, fit.handle)
+	}
+	f.batch.Updates = append(f.batch.Updates, update)
+	f.round, f.lastRound = map[uint64]*keptFit{}, f.round
+}
+
+// fit returns this round's fit of each set, with its model if asked.
+func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*keptFit, error) {
+	batch := f.batch
+	batch.Threads = f.threads()
+	f.batch.Release, f.batch.Updates = nil, nil
+
+	var fits, requested, fetched []*keptFit
+	for _, set := range sets {
+		key := set.Key()
+		fit := f.round[key]
+		if fit == nil {
+			f.fits++
+			fit = &keptFit{handle: session.Handle(f.fits)}
+			request := session.Request{Set: set, From: f.lastChoice, To: fit.handle}
+			if last := f.lastRound[key]; last != nil {
+				request.From = last.handle
+			}
+			f.round[key], requested, batch.Requests = fit, append(requested, fit), append(batch.Requests, request)
+		}
+		if withModels && !fit.fetched {
+			fit.fetched = true
+			fetched, batch.Fetch = append(fetched, fit), append(batch.Fetch, fit.handle)
+		}
+		fits = append(fits, fit)
+	}
+
+	answers, err := f.estimator.Fit(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	if len(answers.Fits) != len(requested) || len(answers.Models) != len(fetched) {
+		return nil, fmt.Errorf("the estimator returned %d fits and %d models, not %d and %d",
+			len(answers.Fits), len(answers.Models), len(requested), len(fetched))
+	}
+	for i, fit := range requested {
+		fit.Fit = answers.Fits[i]
+		if math.IsNaN(fit.Loglik) || math.IsInf(fit.Loglik, 0) {
+			return nil, fmt.Errorf("the estimator returned an in-sample log-likelihood of %v", fit.Loglik)
+		}
+	}
+	for i, fit := range fetched {
+		fit.Model = answers.Models[i]
+	}
+	return fits, nil
+}

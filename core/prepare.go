@@ -1,0 +1,134 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/internal/near"
+)
+
+// job is a study that has passed every check that needs no fit.
+type job struct {
+	panel    *data.Panel
+	calendar backtest.Calendar
+	models   []*planned
+	warnings []string
+}
+
+// planned is a model with its options resolved.
+type planned struct {
+	Model
+	capabilities risk.Capabilities
+	view         *data.View
+	budget       *int
+}
+
+// prepare reports as many problems at once as it can.
+func (o Orchestrator) prepare(
+	ctx context.Context, study Study, schedule func(dates []time.Time) (backtest.Calendar, error),
+) (*job, error) {
+	if len(study.Models) == 0 {
+		return nil, errors.New(`the study has no model; add a block such as: model "name" { estimator "ffa" {} }`)
+	}
+	j := &job{panel: study.Panel}
+	var problems []error
+	for i, model := range study.Models {
+		m, err := o.resolve(model)
+		if slices.Index(study.modelNames(), model.Name) < i {
+			err = errors.New("another model has the same name")
+		}
+		j.models, problems = append(j.models, m), append(problems, risk.Blame(err, "model", model.Name))
+	}
+	var err error
+	if j.panel == nil {
+		j.panel, err = data.Load(ctx, study.Data)
+	}
+	if err == nil {
+		j.calendar, err = schedule(j.panel.Dates)
+	}
+	if err := errors.Join(append(problems, err)...); err != nil {
+		return nil, err
+	}
+	for _, m := range j.models {
+		problems = append(problems, o.plan(ctx, j, m))
+	}
+	j.warnings = j.panel.Warnings
+	return j, errors.Join(problems...)
+}
+
+// resolve checks what needs no data.
+func (o Orchestrator) resolve(model Model) (*planned, error) {
+	m := &planned{Model: model}
+	estimator, estimatorErr := o.resolveChoice(&m.Estimator, risk.KindEstimator)
+	m.capabilities = estimator.Capabilities
+	var selectorErr, exposuresErr error
+	if m.Selector != nil {
+		m.Selector = new(*m.Selector)
+		_, selectorErr = o.resolveChoice(m.Selector, risk.KindSelector)
+	}
+	if estimator.Name != "" && !estimator.Exposures {
+		unused := fmt.Errorf("estimator %q uses no exposures; use one that does, such as hfa or ols", estimator.Name)
+		if m.Selector != nil {
+			selectorErr = unused
+		} else if len(m.Exposures) > 0 {
+			exposuresErr = unused
+		}
+		m.Exposures = []string{}
+	}
+	if wanted := slices.Concat(estimator.Fields, estimator.Series); len(wanted) > 0 {
+		estimatorErr = fmt.Errorf("estimator %q reads %s, which the study does not have", estimator.Name, near.List(wanted))
+	}
+	return m, errors.Join(m.Memory.Check(),
+		risk.Blame(estimatorErr, "estimator"), risk.Blame(selectorErr, "selector"), risk.Blame(exposuresErr, "exposures"))
+}
+
+// resolveChoice finds the chosen component, and fills in the defaults of its options.
+func (o Orchestrator) resolveChoice(choice *session.Choice, kind risk.Kind) (risk.Description, error) {
+	var names []string
+	for _, d := range o.Provider.Components() {
+		if d.Kind != kind {
+			continue
+		}
+		if d.Name == choice.Name {
+			var err error
+			choice.Options, err = d.Resolve(choice.Options)
+			return d, err
+		}
+		names = append(names, d.Name)
+	}
+	return risk.Description{}, fmt.Errorf("there is no %s %q; %s", kind, choice.Name, near.Hint(choice.Name, names))
+}
+
+// plan lets a model's components refuse the job, as it stands at their first fit.
+func (o Orchestrator) plan(ctx context.Context, j *job, m *planned) (err error) {
+	rows := j.calendar.Start(m.Selector != nil)
+	if rows < 1 {
+		return risk.Blame(fmt.Errorf("leaves model %q nothing to fit on: only %d periods come before the first forecast",
+			m.Name, j.calendar.First), "backtest", "warmup")
+	}
+	if m.view, err = j.panel.Columns(m.Exposures); err != nil {
+		return risk.Blame(err, "model", m.Name, "exposures")
+	}
+	exposures, err := m.view.At(rows - 1)
+	if err != nil {
+		return err
+	}
+	shape := risk.Shape{Assets: len(j.panel.Assets), Periods: m.Memory.Reach(rows), Selected: m.Selector != nil}
+	if exposures != nil {
+		shape.Candidates = exposures.Candidates
+	}
+	plan, err := o.Provider.Plan(ctx, m.Estimator, shape)
+	if err != nil || m.Selector == nil {
+		return risk.Blame(err, "model", m.Name, "estimator")
+	}
+	m.budget, shape.Budget = plan.Budget, plan.Budget
+	_, err = o.Provider.Plan(ctx, *m.Selector, shape)
+	return risk.Blame(err, "model", m.Name, "selector")
+}

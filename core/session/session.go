@@ -1,0 +1,71 @@
+// Package session is how the orchestrator talks to estimators and selectors, wherever they run.
+//
+// [Library] runs them in this process. A plugin serves a Library over RPC, and the host presents that as another
+// [Provider], so both ways share every line of logic.
+package session
+
+import (
+	"context"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Provider has estimators and selectors to offer. Many goroutines may use it at once.
+type Provider interface {
+	// Components describes them. No two have the same name.
+	Components() []risk.Description
+	// Plan checks a job without running it.
+	Plan(ctx context.Context, choice Choice, shape risk.Shape) (risk.Plan, error)
+	OpenEstimator(ctx context.Context, choice Choice) (Estimator, error)
+	OpenSelector(ctx context.Context, choice Choice) (Selector, error)
+}
+
+// Choice names an estimator or a selector, and sets its options.
+type Choice struct {
+	Name    string
+	Options risk.Options
+}
+
+// Estimator is an estimator at work on one model. It keeps that model's History, and its fits by handle.
+type Estimator interface {
+	Fit(ctx context.Context, batch Batch) (Answers, error)
+	Close() error
+}
+
+// Selector is a selector at work on one model.
+type Selector interface {
+	Select(ctx context.Context, step risk.Step) (risk.Selection, error)
+	Close() error
+}
+
+// Handle names a fit that a session keeps. The caller makes it up; 0 is none.
+type Handle uint64
+
+// Batch is one round trip's work, done in the order of its fields.
+type Batch struct {
+	Release  []Handle // fits to forget
+	Updates  []risk.Update
+	Requests []Request // fitted side by side
+	Fetch    []Handle  // fits whose models are wanted, each at most once
+
+	Memory    risk.Memory
+	Seed      uint64
+	Recurring bool // see risk.Problem
+	Threads   int
+	Tuning    kernel.Tuning
+}
+
+// Request asks for one fit.
+type Request struct {
+	Set      risk.Set
+	From, To Handle     // the fit to start from, and the name for the new one
+	Start    risk.State // a saved state to start from, if From is 0
+	Export   bool       // return the new state, so that it can be saved
+}
+
+// Answers are the results of a Batch.
+type Answers struct {
+	Fits   []risk.Fit    // for each request, without the Model, and with the State only if exported
+	Models []*risk.Model // for each handle fetched
+}

@@ -1,0 +1,45 @@
+package host
+
+import (
+	"strings"
+	"sync"
+)
+
+const (
+	tailBytes = 64 << 10
+	tailLines = 20
+)
+
+// tail keeps the end of what a plugin has printed.
+type tail struct {
+	mutex sync.Mutex
+	text  []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.text = append(t.text, p...)
+	t.text = t.text[max(0, len(t.text)-tailBytes):]
+	return len(p), nil
+}
+
+// quote returns the last lines, as a clause to end an error with. Go states the cause of a crash first and then lists
+// every goroutine, so there the quotation starts at the cause.
+func (t *tail) quote() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	text := strings.TrimSpace(string(t.text))
+	if text == "" {
+		return ""
+	}
+	lines := strings.Split(text, "\n")
+	first := max(0, len(lines)-tailLines)
+	for i, line := range lines[:first] {
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			first = i
+			break
+		}
+	}
+	return "; its last output was:\n    " + strings.Join(lines[first:min(first+tailLines, len(lines))], "\n    ")
+}
