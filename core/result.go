@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -12,7 +13,8 @@ type Comparison struct {
 	Records        []backtest.Record  // of every model, in the study's order
 	Summaries      []backtest.Summary // of the models that finished, best first
 	PeriodsPerYear float64
-	Warnings       []string // about the data
+	Warnings       []string      // about the data
+	Changes        []data.Change // what was dropped or changed in the data
 }
 
 // Fitted is one model, fitted on one date.
@@ -22,6 +24,7 @@ type Fitted struct {
 	Date     time.Time // of the last row used
 	Periods  int       // the number of rows up to Date
 	Assets   []string  // the names of the model's assets, in its order
+	Thin     []bool    // for each asset, whether its history is too short to speak for itself; may be nil
 	Model    *risk.Model
 	Selected []string // the candidates that the selector chose
 
@@ -30,7 +33,8 @@ type Fitted struct {
 	Converged      bool
 	Seconds        float64 // wall time, with moments, RPC and the transfer of data, without launching processes
 	PeriodsPerYear float64
-	Warnings       []string // about the data and the fit
+	Warnings       []string      // about the data and the fit
+	Changes        []data.Change // what was dropped or changed in the data
 }
 
 // Outline is what a valid study would do.

@@ -25,70 +25,48 @@ func (p *Panel) addExposures(spec Block, rows keys, names []string, values kerne
 	if err != nil {
 		return err
 	}
-	if b.timeline, err = p.align(rows); err != nil {
+	if b.timeline, err = p.align(rows, spec.Lag); err != nil {
 		return err
 	}
+	filling := "each missing exposure is 0 after standardising"
 	if spec.Standardize == AsGiven {
-		if err := p.refuseMissingExposures(b, names, rows.origin); err != nil {
-			return err
-		}
+		filling = "each missing exposure is that date's median"
 	}
-	p.warnOfUncovered(b.timeline, rows.origin, "each exposure is 0")
-	p.warnOfMissingExposures(b, names, rows.origin)
+	p.warnOfUncovered(b.timeline, rows.origin, filling)
+	p.reportMissingExposures(b, names, rows.origin, filling)
 	p.blocks = append(p.blocks, b)
 	return nil
 }
 
-// refuseMissingExposures guards exposures that are not centred, for which 0 is no neutral value.
-func (p *Panel) refuseMissingExposures(b *block, names []string, from origin) error {
-	const fix = "supply it, or standardize the block, which makes a missing exposure 0"
-	if uncovered := append(p.assetsWithout(b.timeline), p.lateAssets(b.timeline)...); len(uncovered) > 0 {
-		return risk.OptionErrorf("standardize", "%s lacks a row, always or at first, for %s (%s); %s",
-			from.name, counted(len(uncovered), "asset"), someOf(uncovered), fix)
-	}
+// reportMissingExposures counts the empty cells: by column in a warning, and by asset as changes.
+func (p *Panel) reportMissingExposures(b *block, names []string, from origin, filling string) {
+	total, byColumn, byAsset := 0, make([]int, len(names)), make([]Change, len(p.Assets))
 	for _, e := range b.timeline {
-		if column := slices.IndexFunc(b.values.Row(e.row), math.IsNaN); column >= 0 {
-			return risk.OptionErrorf("standardize", "%s: the exposure of %s is missing; %s",
-				from.cell(e.row, names[column]), p.Assets[e.asset], fix)
-		}
-	}
-	return nil
-}
-
-func (p *Panel) warnOfMissingExposures(b *block, names []string, from origin) {
-	total := 0
-	var counts []string
-	for column, name := range names {
-		missing := 0
-		for _, e := range b.timeline {
-			if math.IsNaN(b.values.At(e.row, column)) {
-				missing++
+		for column, value := range b.values.Row(e.row) {
+			if !math.IsNaN(value) {
+				continue
 			}
-		}
-		if total += missing; missing > 0 {
-			counts = append(counts, fmt.Sprintf("%d in %s", missing, name))
-		}
-	}
-	if total > 0 {
-		p.warnf("%s has %s (%s): each is 0 after standardising",
-			from.name, counted(total, "missing exposure"), someOf(counts))
-	}
-}
-
-// exposure returns one candidate's standardised values, given each asset's latest row, or −1 if it has none.
-func (b *block) exposure(candidate int, latest []int) []float64 {
-	column := candidate
-	if b.Market {
-		if column--; column < 0 {
-			return slices.Repeat([]float64{1}, len(latest))
+			change := &byAsset[e.asset]
+			if change.Value == 0 {
+				*change = Change{
+					Kind: MissingExposure, Asset: p.Assets[e.asset], From: e.date, Detail: from.name + ": " + filling,
+				}
+			}
+			change.To = e.date
+			change.Value++
+			byColumn[column]++
+			total++
 		}
 	}
-	values := make([]float64, len(latest))
-	for asset, row := range latest {
-		if values[asset] = math.NaN(); row >= 0 {
-			values[asset] = b.values.At(row, column)
+	if total == 0 {
+		return
+	}
+	var counts []string
+	for column, missing := range byColumn {
+		if missing > 0 {
+			counts = append(counts, fmt.Sprintf("%d in %s", missing, names[column]))
 		}
 	}
-	b.Standardize.apply(values)
-	return values
+	p.warnf("%s has %s (%s): %s", from.name, counted(total, "missing exposure"), someOf(counts), filling)
+	p.Changes = append(p.Changes, slices.DeleteFunc(byAsset, func(c Change) bool { return c.Value == 0 })...)
 }

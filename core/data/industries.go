@@ -16,7 +16,7 @@ func (p *Panel) addIndustries(spec Block, rows keys, labels []string) error {
 	if err != nil {
 		return err
 	}
-	if b.timeline, err = p.align(rows); err != nil {
+	if b.timeline, err = p.align(rows, spec.Lag); err != nil {
 		return err
 	}
 	var blank []string
@@ -54,15 +54,4 @@ func (p *Panel) warnOfLookalikes(b *block, from origin) {
 		}
 		spellings[plain] = label
 	}
-}
-
-// dummy returns 1 for each asset whose latest row has the label, and 0 for the others.
-func (b *block) dummy(label string, latest []int) []float64 {
-	values := make([]float64, len(latest))
-	for asset, row := range latest {
-		if row >= 0 && b.labels[row] == label {
-			values[asset] = 1
-		}
-	}
-	return values
 }

@@ -13,6 +13,7 @@ import (
 const (
 	wildestMove  = 4     // annualised: 25% on most days, or 115% in most months
 	quietestMove = 0.002 // annualised: about a hundredth of a stock's usual move
+	rare         = 0.1   // the share of impossible numbers up to which they are bad prints or codes, not another kind
 	enoughValues = 20    // to judge the size of moves by
 )
 
@@ -43,7 +44,7 @@ func (p *Panel) checkKind(kind Kind, from origin) error {
 	case kind != Percent && c.moves >= enoughValues && mostly(c.wild):
 		return risk.OptionErrorf("kind", `most numbers in %s would be moves of over %.0f%% in one period; `+
 			`if they are in percent, set kind = "percent"`, from.name, 100*wildestMove*perPeriod)
-	case kind != Log && c.lowest < -one:
+	case kind != Log && c.lowest < -one && p.isCommon(-one, c):
 		place, value := p.findFirst(from, func(v float64) bool { return v < -one })
 		return risk.OptionErrorf("kind", `%s: %v would be a loss of over 100%%; correct it, or set kind to what `+
 			`the file holds, such as "percent" or "log"`, place, value)
@@ -55,16 +56,26 @@ func (p *Panel) checkKind(kind Kind, from origin) error {
 }
 
 func (p *Panel) checkPrices(from origin) error {
-	switch place, value := p.findFirst(from, func(v float64) bool { return v <= 0 }); {
-	case place == "":
+	if !p.isCommon(0, p.takeCensus(0, 0)) {
 		return nil
-	case p.takeCensus(0, 0).lowest < 0:
-		return risk.OptionErrorf("kind", `%s: %v cannot be a price; if the file holds returns, `+
-			`set kind = "simple", "log" or "percent"`, place, value)
-	default:
-		return fmt.Errorf("%s: 0 cannot be a price; correct it, or leave out that asset or date", place)
 	}
+	place, value := p.findFirst(from, func(v float64) bool { return v < 0 })
+	return risk.OptionErrorf("kind", `%s: %v cannot be a price; if the file holds returns, `+
+		`set kind = "simple", "log" or "percent"`, place, value)
 }
+
+// isCommon reports whether numbers below least are too many to be slips. CRSP's codes for no return do not count.
+func (p *Panel) isCommon(least float64, c census) bool {
+	below := 0
+	for _, value := range p.Returns.Data {
+		if value < least && !slices.Contains(crspCodes, value) {
+			below++
+		}
+	}
+	return float64(below) > rare*float64(c.moves)
+}
+
+var crspCodes = []float64{-44, -55, -66, -77, -88, -99}
 
 // census sums up the numbers of a file.
 type census struct {

@@ -38,12 +38,3 @@ func TestRanksMatchThoseComputedElsewhere(t *testing.T) {
 		t.Errorf("the ranks differ by %v", floats.Distance(got, want, 2))
 	}
 }
-
-func TestRawMarketDataIsRefusedOnlyForItsGaps(t *testing.T) {
-	for name, kind := range map[string]data.Kind{
-		"a_shares/returns.csv.gz": data.Simple, "csi300/prices.csv": data.Prices, "sp500/prices.csv": data.Prices,
-	} {
-		_, err := data.Load(t.Context(), data.Spec{Returns: data.Returns{Source: marketData(t, name), Kind: kind}})
-		checkBlame(t, err, "returns.path", "missing values")
-	}
-}

@@ -18,9 +18,17 @@ import (
 type Panel struct {
 	Dates          []time.Time   // ascending, in UTC; one for each row of Returns
 	Assets         []string      // as the file spells them, in its order
-	Returns        kernel.Matrix // periods × assets, as risk models take them: log returns if the file has prices
+	Returns        kernel.Matrix // periods × assets, with NaN for missing: log returns if the file has prices
+	Spans          []risk.Cell   // the returns that cover several periods, by period and then asset
+	Kind           Kind          // as declared; Prices and Log give log returns, and the others simple ones
+	Unscreened     bool          // every number is to be taken as given
 	PeriodsPerYear float64
-	Warnings       []string // what was left out or filled in
+
+	Halted Bits // the asset did not trade in the period, by the status file
+	Absent Bits // the asset is no member of the universe, as known at the period's close
+
+	Warnings []string // what was left out or filled in
+	Changes  []Change // the same, item by item
 
 	intraday bool // some day has several periods
 	blocks   []*block

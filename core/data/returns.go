@@ -32,7 +32,7 @@ func loadReturns(ctx context.Context, spec Returns) (*Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{Warnings: file.Warnings}
+	p := &Panel{Warnings: file.Warnings, Unscreened: spec.Unscreened}
 	if columns = p.withoutText(file, columns); len(columns) == 0 {
 		return nil, fmt.Errorf("%s has no column of numbers; it needs one for each asset", file.Path)
 	}
@@ -85,46 +85,22 @@ func (p *Panel) finishReturns(kind Kind, from origin) error {
 	if err := p.checkKind(kind, from); err != nil {
 		return err
 	}
-	if err := p.refuseGaps(from); err != nil {
-		return err
-	}
-	switch values := p.Returns; kind {
+	switch p.Kind = kind; kind {
 	case Prices:
-		if values.Rows < 2 {
+		if p.Returns.Rows < 2 {
 			return fmt.Errorf("%s has prices on only one date, and a return takes two", from.name)
 		}
-		for t := values.Rows - 1; t > 0; t-- {
-			row, previous := values.Row(t), values.Row(t-1)
-			for i := range row {
-				row[i] = math.Log(row[i] / previous[i])
-			}
-		}
-		p.Dates, p.Returns = p.Dates[1:], values.Slice(1, values.Rows)
+		p.discard(math.SmallestNonzeroFloat64, BadPrice, "zero or negative price", from)
+		p.pricesToReturns()
 	case Percent:
-		for i := range values.Data {
-			values.Data[i] /= 100
+		for i := range p.Returns.Data {
+			p.Returns.Data[i] /= 100
 		}
+		fallthrough
+	case Simple:
+		p.discard(-1, ImpossibleLoss, "impossibly negative return", from)
 	}
 	return nil
-}
-
-// refuseGaps keeps missing values from the estimators, which need complete rows. Filling them would understate risk.
-func (p *Panel) refuseGaps(from origin) error {
-	gaps, first := 0, ""
-	for t := range p.Returns.Rows {
-		for i, value := range p.Returns.Row(t) {
-			if math.IsNaN(value) {
-				if gaps++; gaps == 1 {
-					first = fmt.Sprintf("%s on %s (%s)", p.Assets[i], FormatDate(p.Dates[t]), from.row(t))
-				}
-			}
-		}
-	}
-	if gaps == 0 {
-		return nil
-	}
-	return fmt.Errorf("%s has %s, starting with %s; gaps are not supported and are never filled, "+
-		"so keep only assets and dates that have none", from.name, counted(gaps, "missing value"), first)
 }
 
 // pick returns the items at the given indexes.
@@ -134,4 +110,13 @@ func pick[T any](items []T, indexes []int) []T {
 		picked[i] = items[index]
 	}
 	return picked
+}
+
+// sequence returns 0, 1, …, n−1.
+func sequence(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
 }

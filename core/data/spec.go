@@ -48,6 +48,7 @@ type Block struct {
 	Name string
 	Source
 	Industries bool
+	Lag        int // calendar days from a row's date until it is published
 
 	Standardize Standardize // exposures only
 	Market      bool        // exposures only: add a column of ones, named market

@@ -2,7 +2,6 @@ package data
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/stat"
@@ -13,12 +12,15 @@ const (
 	sigmaPerMAD = 1.4826 // the standard deviation of a normal variable over its median absolute deviation
 )
 
-// apply standardises one exposure across assets, in place. The values that are present get mean 0 and sample
-// variance 1, unless they are all equal; NaN becomes 0. Sums run over sorted values, so that the order of the assets
-// does not change a bit.
-func (s Standardize) apply(values []float64) {
-	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	slices.Sort(sorted)
+// apply standardises one exposure across assets, in place, given its values that are not NaN in ascending order.
+// Those get mean 0 and sample variance 1, unless they are all equal, and NaN becomes 0. Exposures as given are not
+// centred, so there NaN becomes the median. Sums run over sorted values, so that the order of the assets does not
+// change a bit.
+func (s Standardize) apply(values, sorted []float64) {
+	neutral := 0.0
+	if s == AsGiven && len(sorted) > 0 {
+		neutral = median(sorted)
+	}
 	score := func(v float64) float64 { return v }
 	if s != AsGiven && len(sorted) > 0 && sorted[0] != sorted[len(sorted)-1] {
 		transform := trimmer
@@ -28,7 +30,7 @@ func (s Standardize) apply(values []float64) {
 		score = normalized(transform(sorted), sorted)
 	}
 	for i, v := range values {
-		if values[i] = 0; !math.IsNaN(v) {
+		if values[i] = neutral; !math.IsNaN(v) {
 			values[i] = score(v)
 		}
 	}
@@ -48,11 +50,17 @@ func normalized(f func(float64) float64, sample []float64) func(float64) float64
 // in a 0/1 dummy, the MAD is 0 and would erase the rest, so nothing is trimmed.
 func trimmer(sorted []float64) func(float64) float64 {
 	centre := median(sorted)
+	// Distances ascend from the centre in both directions, so merging sorts them.
 	distances := make([]float64, len(sorted))
-	for i, v := range sorted {
-		distances[i] = math.Abs(v - centre)
+	above := sort.SearchFloat64s(sorted, centre)
+	below := above - 1
+	for i := range distances {
+		if above == len(sorted) || below >= 0 && centre-sorted[below] < sorted[above]-centre {
+			distances[i], below = centre-sorted[below], below-1
+		} else {
+			distances[i], above = sorted[above]-centre, above+1
+		}
 	}
-	slices.Sort(distances)
 	reach := trimAt * sigmaPerMAD * median(distances)
 	if reach == 0 {
 		reach = math.Inf(1)

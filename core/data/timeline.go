@@ -3,9 +3,12 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"time"
+
+	"hyfa.dev/hyfa/core/risk"
 )
 
 // keys say which asset each row of a block is about, and as of when.
@@ -27,7 +30,10 @@ type entry struct {
 type timeline []entry
 
 // align matches rows with the panel's assets and dates. It ignores those about other assets.
-func (p *Panel) align(rows keys) (timeline, error) {
+func (p *Panel) align(rows keys, lag int) (timeline, error) {
+	if lag < 0 || lag > 0 && rows.dates == nil {
+		return nil, risk.OptionErrorf("lag", "a lag is a positive number of days, and needs dated rows in %s", rows.name)
+	}
 	index := indexOf(p.Assets)
 	entries := make(timeline, 0, len(rows.assets))
 	for row, name := range rows.assets {
@@ -37,7 +43,7 @@ func (p *Panel) align(rows keys) (timeline, error) {
 		if asset, ok := index[name]; ok {
 			e := entry{asset: asset, row: row}
 			if rows.dates != nil {
-				e.date, e.known = rows.dates[row], p.knownFrom(rows.dates[row])
+				e.date, e.known = rows.dates[row], p.knownFrom(rows.dates[row]).AddDate(0, 0, lag)
 			}
 			entries = append(entries, e)
 		}
@@ -95,20 +101,31 @@ func (p *Panel) assetsWithout(entries timeline) []string {
 	return without
 }
 
-// lateAssets returns the panel's assets that get their first entry only after the block has come into use.
+// lateAssets returns the panel's assets that have a return, with the block in use, before their first entry.
 func (p *Panel) lateAssets(entries timeline) []string {
-	never := indexOf(p.assetsWithout(entries))
-	atStart := entries[:max(entries.knownAt(entries[0].known), entries.knownAt(p.Dates[0]))]
-	return slices.DeleteFunc(p.assetsWithout(atStart), func(asset string) bool {
-		_, ok := never[asset]
-		return ok
-	})
+	var late []string
+	seen := make([]bool, len(p.Assets))
+	inUse, _ := slices.BinarySearchFunc(p.Dates, entries[0].known, time.Time.Compare)
+	for _, e := range entries {
+		for t := inUse; !seen[e.asset] && t < len(p.Dates) && p.Dates[t].Before(e.known); t++ {
+			if !math.IsNaN(p.Returns.At(t, e.asset)) {
+				late = append(late, p.Assets[e.asset])
+				break
+			}
+		}
+		seen[e.asset] = true
+	}
+	return late
 }
 
 // warnOfUncovered reports the assets that lack a row, always or at first, and what stands in for it.
 func (p *Panel) warnOfUncovered(entries timeline, from origin, consequence string) {
 	if never := p.assetsWithout(entries); len(never) > 0 {
 		p.warnf("%s has no row for %s (%s): %s", from.name, counted(len(never), "asset"), someOf(never), consequence)
+		for _, asset := range never {
+			p.Changes = append(p.Changes,
+				Change{Kind: NoRow, Asset: asset, Value: math.NaN(), Detail: from.name + ": " + consequence})
+		}
 	}
 	if late := p.lateAssets(entries); len(late) > 0 {
 		p.warnf("%s starts late for %s (%s): until then, %s",

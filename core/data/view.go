@@ -14,7 +14,9 @@ import (
 type View struct {
 	panel   *Panel
 	cursors []*cursor
-	current *risk.Exposures // nil once a cursor has moved
+	assets  []int           // those of the last call
+	members []bool          // the same, for each asset of the panel
+	current *risk.Exposures // nil once anything has changed
 }
 
 // Columns returns a view of the named blocks and columns: of all if names is nil, and of none if it is empty.
@@ -32,7 +34,7 @@ func (p *Panel) Columns(names []string) (*View, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	view := &View{panel: p}
+	view := &View{panel: p, members: make([]bool, len(p.Assets))}
 	for _, b := range p.blocks {
 		var chosen []int
 		for i, candidate := range b.candidates {
@@ -76,25 +78,30 @@ func (v *View) Names() []string {
 	return names
 }
 
-// At returns the exposures known at the close of a period: each asset's latest row, standardised across the panel's
-// assets. They are nil if the view has no candidates.
-//
-// Periods may come in any order, but are cheapest ascending. Until a new row becomes known, At returns the same
-// pointer again. It never changes what it has returned, and neither may the caller.
+// At is [View.AtAmong] for all the panel's assets.
 func (v *View) At(period int) (*risk.Exposures, error) {
+	return v.AtAmong(period, sequence(len(v.panel.Assets)))
+}
+
+// AtAmong returns the exposures known at the close of a period, with a column for each of the given assets of the
+// panel: its latest row, standardised across those assets alone. They are nil if the view has no candidates.
+//
+// Calls may come in any order, but are cheapest if periods ascend and the assets only grow at their end. While
+// nothing changes, AtAmong returns the same pointer. It never changes what it has returned, and neither may the caller.
+func (v *View) AtAmong(period int, assets []int) (*risk.Exposures, error) {
 	if period < 0 || period >= len(v.panel.Dates) {
 		return nil, fmt.Errorf("there is no period %d in a panel of %d", period, len(v.panel.Dates))
 	}
+	v.setAssets(assets)
 	date := v.panel.Dates[period]
 	for _, c := range v.cursors {
 		known := c.knownAt(date)
 		if known == 0 {
 			return nil, blameFile(fmt.Errorf("no row of %v is known on %s, since its first is dated %s; "+
-				"start after that date, or add earlier rows", c.Block, FormatDate(date), FormatDate(c.timeline[0].date)),
-				c.setting()...)
+				"start after that date and any lag, or add earlier rows",
+				c.Block, FormatDate(date), FormatDate(c.timeline[0].date)), c.setting()...)
 		}
-		if known != c.known {
-			c.moveTo(known, len(v.panel.Assets))
+		if c.moveTo(known, v.members) {
 			v.current = nil
 		}
 	}
@@ -104,37 +111,51 @@ func (v *View) At(period int) (*risk.Exposures, error) {
 	return v.current, nil
 }
 
-// assemble joins the factors of all cursors. A label that is also another factor's name becomes block:label.
-func (v *View) assemble() *risk.Exposures {
-	uses, total := map[string]int{}, 0
-	for _, c := range v.cursors {
-		total += len(c.factors)
-		for _, f := range c.factors {
-			uses[f.name]++
+func (v *View) setAssets(assets []int) {
+	if len(assets) < len(v.assets) || !slices.Equal(assets[:len(v.assets)], v.assets) {
+		v.assets, v.current = nil, nil
+		clear(v.members)
+		for _, c := range v.cursors {
+			c.counted = 0
 		}
 	}
-	e := &risk.Exposures{Values: kernel.NewMatrix(total, len(v.panel.Assets))}
-	row := 0
-	for _, c := range v.cursors {
-		if newest := c.timeline[c.known-1].known; newest.After(e.Date) {
+	for _, asset := range assets[len(v.assets):] {
+		v.assets, v.members[asset], v.current = append(v.assets, asset), true, nil
+	}
+}
+
+// assemble joins the factors of all cursors. A label that is also another factor's name becomes block:label.
+func (v *View) assemble() *risk.Exposures {
+	factors, uses, total := make([][]string, len(v.cursors)), map[string]int{}, 0
+	for i, c := range v.cursors {
+		factors[i] = c.factors(v.assets)
+		total += len(factors[i])
+		for _, name := range factors[i] {
+			uses[name]++
+		}
+	}
+	e := &risk.Exposures{Values: kernel.NewMatrix(total, len(v.assets))}
+	first := 0
+	for i, c := range v.cursors {
+		if newest := c.newest(v.assets); newest.After(e.Date) {
 			e.Date = newest
 		}
-		var labels []string
-		for _, f := range c.factors {
-			copy(e.Values.Row(row), f.values)
-			row++
-			switch {
-			case !c.Industries:
-				e.Candidates = append(e.Candidates, risk.Candidate{Name: f.name, Columns: []string{f.name}})
-			case uses[f.name] > 1 || statisticalName.MatchString(f.name):
-				labels = append(labels, c.Name+":"+f.name)
-			default:
-				labels = append(labels, f.name)
+		names, rows := factors[i], e.Values.Slice(first, first+len(factors[i]))
+		first += len(names)
+		if !c.Industries {
+			c.fillExposures(rows, v.assets)
+			for _, name := range names {
+				e.Candidates = append(e.Candidates, risk.Candidate{Name: name, Columns: []string{name}})
+			}
+			continue
+		}
+		c.fillDummies(rows, names, v.assets)
+		for j, name := range names {
+			if uses[name] > 1 || statisticalName.MatchString(name) {
+				names[j] = c.Name + ":" + name
 			}
 		}
-		if c.Industries {
-			e.Candidates = append(e.Candidates, risk.Candidate{Name: c.Name, Columns: labels})
-		}
+		e.Candidates = append(e.Candidates, risk.Candidate{Name: c.Name, Columns: names})
 	}
 	return e
 }
