@@ -20,7 +20,7 @@ func benchmark(b *testing.B, name string, flops int, run func(e *Engine)) {
 }
 
 func BenchmarkMulSymmetric(b *testing.B) {
-	for _, shape := range [][2]int{{50, 5}, {194, 15}, {500, 10}, {500, 13}, {1000, 13}, {3000, 40}, {5000, 20}, {3000, 1}} {
+	for _, shape := range [][2]int{{50, 5}, {194, 15}, {500, 13}, {1000, 13}, {3000, 1}, {3000, 40}} {
 		m, k := shape[0], shape[1]
 		s, factors, dst := NewSymmetric(m), filled(k, m, rand.NormFloat64), NewMatrix(k, m)
 		New(1).Update(s, 0, factors, filled(1, k, rand.Float64).Row(0))
