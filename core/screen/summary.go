@@ -1,0 +1,42 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/internal/near"
+)
+
+// Through returns the changes that begin no later than the given date.
+func (t *Tape) Through(date time.Time) []data.Change {
+	return slices.DeleteFunc(slices.Clone(t.Changes), func(c data.Change) bool { return c.From.After(date) })
+}
+
+// Warnings returns a line for each kind of change that a user should look into, with the assets concerned.
+func Warnings(changes []data.Change) []string {
+	var warnings []string
+	for _, kind := range [][2]string{
+		{NoReturns, "assets with no returns, left out"},
+		{Halt, "halts, taken as not trading"},
+		{BadPrint, "bad prints, which models do not learn from"},
+		{Suspect, "large jumps, kept as real"},
+	} {
+		count, named := 0, map[string]bool{}
+		var assets []string
+		for _, c := range changes {
+			if c.Kind != kind[0] {
+				continue
+			}
+			count++
+			if !named[c.Asset] {
+				assets, named[c.Asset] = append(assets, c.Asset), true
+			}
+		}
+		if count > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s: %d (%s)", kind[1], count, near.List(assets)))
+		}
+	}
+	return warnings
+}
