@@ -10,7 +10,7 @@ import (
 
 func (d *decoder) returns(b *block) {
 	returns, screen := &d.Study.Data.Returns, true
-	b.read(append(d.source(&returns.Source),
+	b.read(append(d.source(&returns.Source, &returns.Column),
 		required("kind", &returns.Kind, oneOf(data.Prices, data.Simple, data.Log, data.Percent)),
 		optional("screen", &screen, boolean),
 		optional("periods_per_year", &returns.PeriodsPerYear, positive),
@@ -27,25 +27,41 @@ func (d *decoder) exposures(b *block) {
 }
 
 func (d *decoder) industries(b *block) {
-	industries := data.Block{Industries: true}
-	d.dataBlock(b, &industries, optional("column", &industries.Column, identifier))
+	d.dataBlock(b, &data.Block{Industries: true})
+}
+
+// flags returns the decoder of a status or universe block.
+func (d *decoder) flags(dst **data.Flags) func(*block) {
+	return func(b *block) {
+		flags := &data.Flags{}
+		b.read(d.source(&flags.Source, &flags.Column))
+		*dst = flags
+	}
 }
 
 func (d *decoder) dataBlock(b *block, dst *data.Block, settings ...setting) {
 	// The two types share their names, because a model's list of exposures may hold either.
 	d.declare("exposures or industries block", b.label, b.header)
 	dst.Name = b.label
-	b.read(append(d.source(&dst.Source), settings...))
+	settings = append(settings, optional("lag", &dst.Lag, whole(0)))
+	b.read(append(d.source(&dst.Source, &dst.Column), settings...))
 	d.Study.Data.Blocks = append(d.Study.Data.Blocks, *dst)
 }
 
 // source returns the settings of every block that names a data file.
-func (d *decoder) source(dst *data.Source) []setting {
+func (d *decoder) source(dst *data.Source, column *string) []setting {
 	return []setting{
 		required("path", &dst.Path, d.dataPath),
 		optional("encoding", &dst.Encoding, identifier),
 		optional("date_format", &dst.DateFormat, identifier),
 		optional("decimal", &dst.Decimal, identifier),
+		optional("sheet", &dst.Sheet, identifier),
+		optional("table", &dst.Table, whole(1)),
+		optional("column", column, identifier),
+		optional("date_column", &dst.DateColumn, identifier),
+		optional("asset_column", &dst.AssetColumn, identifier),
+		optional("row_labels", &dst.RowLabels, d.dataPath),
+		optional("column_labels", &dst.ColumnLabels, d.dataPath),
 	}
 }
 

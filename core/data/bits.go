@@ -22,3 +22,11 @@ func (b Bits) Set(period, asset int) {
 	i := uint(period*b.assets + asset)
 	b.words[i/64] |= 1 << (i % 64)
 }
+
+// negated flips every cell, in place.
+func (b Bits) negated() Bits {
+	for i := range b.words {
+		b.words[i] = ^b.words[i]
+	}
+	return b
+}

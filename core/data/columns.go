@@ -1,35 +1,21 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"hyfa.dev/hyfa/core/data/table"
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/near"
 )
-
-// dateHeadings are the names that mark the column by which rows are dated, wherever it stands.
-var dateHeadings = []string{
-	"date", "datetime", "timestamp", "trade_date", "tradedate", "trade date", "as_of", "asof", "日期", "交易日期",
-}
-
-func (s Source) open(heading string) (*table.Table, error) {
-	if s.Path == "" {
-		return nil, errors.New("no file is named")
-	}
-	return table.Open(s.Path, table.Options{
-		Encoding: s.Encoding, DateFormat: s.DateFormat, Decimal: s.Decimal, Heading: heading,
-	})
-}
 
 // findDateColumn returns the column that is headed as the dates, or else the first if it holds dates, or else −1.
 // Dates elsewhere, such as of listing, do not date a row.
 func findDateColumn(file *table.Table) int {
 	for column, name := range file.Header {
-		// In capitals, DATE may be a ticker.
-		if slices.Contains(dateHeadings, strings.ToLower(name)) && (name != "DATE" || file.IsDates(column)) {
+		if slices.Contains(dateHeadings, plainHeading(name)) && (!mayBeTicker(name) || file.IsDates(column)) {
 			return column
 		}
 	}
@@ -52,12 +38,12 @@ func namedColumns(file *table.Table, keys ...int) ([]int, error) {
 			continue
 		}
 		if name == "" {
-			return nil, fmt.Errorf("%s, line %d: column %d has values but no name; name it or remove it",
-				file.Path, file.HeaderLine(), column+1)
+			return nil, fmt.Errorf("%s, %s: column %d has values but no name; name it or remove it",
+				file.Path, file.HeaderPlace(), column+1)
 		}
 		if earlier, ok := seen[name]; ok {
-			return nil, fmt.Errorf("%s, line %d: %q heads both column %d and column %d; rename or remove one",
-				file.Path, file.HeaderLine(), name, earlier+1, column+1)
+			return nil, fmt.Errorf("%s, %s: %q heads both column %d and column %d; rename or remove one",
+				file.Path, file.HeaderPlace(), name, earlier+1, column+1)
 		}
 		seen[name] = column
 		columns = append(columns, column)
@@ -65,13 +51,25 @@ func namedColumns(file *table.Table, keys ...int) ([]int, error) {
 	return columns, nil
 }
 
-// withoutText leaves out columns such as names and remarks, with a warning.
-func (p *Panel) withoutText(file *table.Table, columns []int) []int {
-	text := file.TextColumns(columns)
-	if len(text) > 0 {
-		p.warnf("%s has %s of text (%s), left out", file.Path, counted(len(text), "column"), someOf(pick(file.Header, text)))
+// findNamed returns the index of the heading that a setting names, if need be in another case.
+func findNamed(path string, headings []string, setting, name string) (int, error) {
+	at := slices.Index(headings, name)
+	if at < 0 {
+		at = slices.IndexFunc(headings, func(heading string) bool { return strings.EqualFold(heading, name) })
 	}
-	return slices.DeleteFunc(columns, func(column int) bool { return slices.Contains(text, column) })
+	if at < 0 {
+		return 0, risk.OptionErrorf(setting, "%s has no column %q; %s", path, name, near.Hint(name, headings))
+	}
+	return at, nil
+}
+
+// withoutText returns those of columns that hold numbers, and the others.
+func withoutText(file *table.Table, columns []int, unit table.Unit) (numbers, text []int) {
+	if unit == table.Flags && slices.ContainsFunc(columns[:min(len(columns), 8)], file.IsFlags) {
+		return columns, nil
+	}
+	text = file.TextColumns(columns)
+	return slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return slices.Contains(text, column) }), text
 }
 
 // isFiller reports whether a column is an unnamed margin, or the row numbers that pandas and R write.
@@ -83,7 +81,7 @@ func isFiller(file *table.Table, column int) bool {
 	if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
 		return true
 	}
-	return column == 0 && !file.IsDates(column) && !slices.ContainsFunc(cells, func(cell string) bool {
+	return column == 0 && (cells[0] == "0" || cells[0] == "1" || !file.IsDates(column)) && !slices.ContainsFunc(cells, func(cell string) bool {
 		_, err := strconv.ParseUint(cell, 10, 64)
 		return err != nil
 	})

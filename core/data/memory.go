@@ -21,16 +21,16 @@ func NewPanel(dates []time.Time, assets []string, returns mat.Matrix) (*Panel, e
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{Assets: slices.Clone(assets), Returns: kernel.NewMatrix(values.Rows, values.Cols)}
-	order, err := p.setDates(dates, from)
+	g := &grid{origin: from, assets: slices.Clone(assets), values: kernel.NewMatrix(values.Rows, values.Cols)}
+	order, err := g.setDates(dates)
 	if err != nil {
 		return nil, err
 	}
 	for t, row := range order {
-		copy(p.Returns.Row(t), values.Row(row))
+		copy(g.values.Row(t), values.Row(row))
 	}
-	from.order = order
-	if err := p.finishReturns(Log, from); err != nil {
+	p := g.panel()
+	if err := p.finishReturns(Log, from.reordered(order)); err != nil {
 		if blamed, ok := errors.AsType[*risk.SettingError](err); ok {
 			return nil, fmt.Errorf("NewPanel takes returns as fractions, and these would be refused in a file: %w",
 				blamed.Err)

@@ -68,7 +68,6 @@ func TestNewPanelChecksAsLoadDoes(t *testing.T) {
 		"both column 0 and column 1":      {days, []string{"A", "A"}, []float64{0, 0, 0, 0}},
 		"on both row 0 and row 1":         {[]time.Time{monday, monday}, two, []float64{0, 0, 0, 0}},
 		"row 1, column A is infinite":     {days, two, []float64{0, 0, math.Inf(1), 0}},
-		"with B on 2021-01-05 (row 0)":    {days, two, []float64{0, math.NaN(), 0, 0}},
 		"number, and looks like prices, ": {days, two, []float64{10, 20, 10.1, 20.2}},
 	} {
 		_, err := data.NewPanel(c.dates, c.assets, mat.NewDense(2, 2, c.values))

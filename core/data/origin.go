@@ -9,22 +9,23 @@ import (
 
 // origin is where rows came from, so that files and values in memory share their checks and messages.
 type origin struct {
-	name  string
-	file  *table.Table // nil for values in memory
-	order []int        // the indexes that rows in memory had before they were sorted, if they were
+	name   string
+	places func(row int) string // nil for rows in memory, which go by their index
 }
 
-func fileOrigin(file *table.Table) origin { return origin{name: file.Path, file: file} }
+func fileOrigin(file *table.Table) origin { return origin{file.Path, file.Place} }
 
-// row names a row as its author would look it up: by line in a file, by index in memory.
+// row names a row as its author would look it up.
 func (o origin) row(i int) string {
-	if o.file != nil {
-		return fmt.Sprintf("line %d", o.file.Line(i))
+	if o.places == nil {
+		return fmt.Sprintf("row %d", i)
 	}
-	if o.order != nil {
-		i = o.order[i]
-	}
-	return fmt.Sprintf("row %d", i)
+	return o.places(i)
+}
+
+// reordered returns the origin of the rows after row order[i] has become row i.
+func (o origin) reordered(order []int) origin {
+	return origin{o.name, func(i int) string { return o.row(order[i]) }}
 }
 
 // cell names the place of a value.

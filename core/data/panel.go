@@ -27,8 +27,9 @@ type Panel struct {
 	Halted Bits // the asset did not trade in the period, by the status file
 	Absent Bits // the asset is no member of the universe, as known at the period's close
 
-	Warnings []string // what was left out or filled in
-	Changes  []Change // the same, item by item
+	Warnings []string  // what was left out or filled in
+	Changes  []Change  // the same, item by item
+	Readings []Reading // how each block's files were read
 
 	intraday bool // some day has several periods
 	blocks   []*block
@@ -46,6 +47,12 @@ func Load(ctx context.Context, spec Spec) (*Panel, error) {
 			return nil, err
 		}
 		errs = append(errs, blameFile(panel.loadBlock(ctx, b), b.setting()...))
+	}
+	if spec.Status != nil {
+		errs = append(errs, blameFile(panel.loadStatus(ctx, *spec.Status), "status"))
+	}
+	if spec.Universe != nil {
+		errs = append(errs, blameFile(panel.loadUniverse(ctx, *spec.Universe), "universe"))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err

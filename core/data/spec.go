@@ -1,17 +1,33 @@
 package data
 
+import "slices"
+
 // Spec names a study's input files and says how to read them.
 type Spec struct {
-	Returns Returns
-	Blocks  []Block // exposures and industries, in file order
+	Returns  Returns
+	Blocks   []Block // exposures and industries, in file order
+	Status   *Flags  // 0 or false where an asset is halted; may be nil
+	Universe *Flags  // the members by date; may be nil
 }
 
-// Source is a file, with the settings that resolve what it leaves ambiguous. All but Path are optional.
+// Source is a file, a folder or a glob, with the settings that resolve what it leaves ambiguous.
+// All but Path are optional.
 type Source struct {
 	Path       string
 	Encoding   string // such as "gbk"; the default is UTF-8, or what a byte-order mark says
 	DateFormat string // "dmy", "mdy" or "ymd"
 	Decimal    string // "." or ","
+	Sheet      string // of a workbook
+	Table      int    // which of a file's several tables, from 1
+
+	DateColumn, AssetColumn string // the headings of the keys
+	RowLabels, ColumnLabels string // for an npy matrix: files with a label on each line
+}
+
+// Flags is a file that says yes or no for dates and assets.
+type Flags struct {
+	Source
+	Column string // the field to read
 }
 
 // Kind says what the numbers of a returns file are.
@@ -28,6 +44,7 @@ const (
 // Returns is the file of prices or returns.
 type Returns struct {
 	Source
+	Column         string // the field to read, where there are several for each date and asset
 	Kind           Kind
 	Unscreened     bool    // take every number as given, without looking for halts and bad prints
 	PeriodsPerYear float64 // 0 infers it from the dates
@@ -53,14 +70,24 @@ type Block struct {
 	Standardize Standardize // exposures only
 	Market      bool        // exposures only: add a column of ones, named market
 
-	Column string // industries only: the column of labels
+	Column string // the column of labels, or the only column of exposures to read
 }
 
-// Paths returns the path of every input.
+// Paths returns the path of every input, with the files in each folder or glob.
 func (s Spec) Paths() []string {
-	paths := []string{s.Returns.Path}
+	sources := []Source{s.Returns.Source}
 	for _, block := range s.Blocks {
-		paths = append(paths, block.Path)
+		sources = append(sources, block.Source)
 	}
-	return paths
+	for _, flags := range []*Flags{s.Status, s.Universe} {
+		if flags != nil {
+			sources = append(sources, flags.Source)
+		}
+	}
+	var paths []string
+	for _, source := range sources {
+		files, _, _ := source.files() // Load reports a folder that cannot be listed
+		paths = append(append(paths, files...), source.RowLabels, source.ColumnLabels)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }

@@ -38,7 +38,7 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 	entries := make(timeline, 0, len(rows.assets))
 	for row, name := range rows.assets {
 		if name == "" {
-			return nil, fmt.Errorf("%s, %s names no asset; complete it or remove it", rows.name, rows.row(row))
+			return nil, namelessRow(rows.origin, row)
 		}
 		if asset, ok := index[name]; ok {
 			e := entry{asset: asset, row: row}
@@ -70,6 +70,10 @@ func (p *Panel) knownFrom(date time.Time) time.Time {
 	default:
 		return date.UTC()
 	}
+}
+
+func namelessRow(from origin, row int) error {
+	return fmt.Errorf("%s, %s names no asset; complete it or remove it", from.name, from.row(row))
 }
 
 func repeatedRow(rows keys, a, b entry) error {
@@ -105,7 +109,7 @@ func (p *Panel) assetsWithout(entries timeline) []string {
 func (p *Panel) lateAssets(entries timeline) []string {
 	var late []string
 	seen := make([]bool, len(p.Assets))
-	inUse, _ := slices.BinarySearchFunc(p.Dates, entries[0].known, time.Time.Compare)
+	inUse := p.firstFrom(entries[0].known)
 	for _, e := range entries {
 		for t := inUse; !seen[e.asset] && t < len(p.Dates) && p.Dates[t].Before(e.known); t++ {
 			if !math.IsNaN(p.Returns.At(t, e.asset)) {

@@ -164,8 +164,6 @@ func TestRefusedBlocks(t *testing.T) {
 		{"styles.path", "belong in an industries block", []data.Block{z("id,x 000001,oil 600000,gas")}},
 		{"styles.path", "statistical factor", []data.Block{z("id,stat_1" + both)}},
 		{"styles.market", `two factors named "market"`, []data.Block{withMarket(z("id,market" + both))}},
-		{"styles.standardize", "line 3, column x", []data.Block{styles(t, data.AsGiven, "id,x 000001,1 600000,")}},
-		{"styles.standardize", "(600000)", []data.Block{styles(t, data.AsGiven, "id,x 000001,1")}},
 		{"styles", "the same name", []data.Block{z("id,x" + both), z("id,y" + both)}},
 		{"more.path", `already has a factor named "x"`, []data.Block{z("id,x" + both), more("id,x" + both)}},
 		{"more.market", `"market"`, []data.Block{withMarket(z("id,x" + both)), withMarket(more("id,y" + both))}},

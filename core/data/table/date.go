@@ -27,6 +27,11 @@ func isDate(cell string) bool {
 	})
 }
 
+// isYear reports whether cell could be a year. It could as well be a price or a code, so it is no date by itself.
+func isYear(cell string) bool {
+	return len(cell) == 4 && isDigits(cell) && firstYear <= atoi(cell) && atoi(cell) <= lastYear
+}
+
 // parseDate reads a date with an optional time and offset. A month stands for its last day, when all of it is known.
 func parseDate(cell string, order dateOrder) (time.Time, bool) {
 	var clock []string

@@ -17,7 +17,7 @@ func TestDateSpellings(t *testing.T) {
 		"2020-07-05T09:15:01.25-03:30": {"2020-07-05 09:15:01.25-03:30"},
 	} {
 		for _, cell := range cells {
-			table, err := parse("file", "date\tx\n"+cell+"\t1\n", Options{})
+			table, err := decode("file", "date\tx\n"+cell+"\t1\n", Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -21,11 +23,32 @@ func (t *Table) IsDates(column int) bool {
 
 // Dates returns a column of dates, each in the zone that it was written in, or else in UTC.
 // The order of day, month and year is the only one that fits the whole column.
+// In a column of years, each stands for its last day.
 func (t *Table) Dates(column int) ([]time.Time, error) {
 	cells := t.Text(column)
+	if !slices.ContainsFunc(cells, func(cell string) bool { return !isYear(cell) }) {
+		for row := range cells {
+			cells[row] += "-12"
+		}
+	}
+	return t.parseColumn(column, cells)
+}
+
+// EndDates is Dates for the ends of intervals. One that is open, as a missing value or the year 9999, ends in 2199.
+func (t *Table) EndDates(column int) ([]time.Time, error) {
+	cells := t.Text(column)
+	for row, cell := range cells {
+		if isMissing(cell) || cell == "NaT" || strings.Contains(cell, "9999") {
+			cells[row] = fmt.Sprint(lastYear, "-12-31")
+		}
+	}
+	return t.parseColumn(column, cells)
+}
+
+func (t *Table) parseColumn(column int, cells []string) ([]time.Time, error) {
 	var fitting, furthest []time.Time
 	var fittingOrder dateOrder
-	for _, order := range t.possibleOrders(cells[0]) {
+	for _, order := range t.possibleOrders(cells) {
 		dates := parseDates(cells, order)
 		if len(dates) > len(furthest) {
 			furthest = dates
@@ -57,12 +80,15 @@ func (t *Table) Dates(column int) ([]time.Time, error) {
 	return nil, t.cellErrorf(row, column, "%.40q is not a date; write it like 2024-12-31", cells[row])
 }
 
-// possibleOrders returns the orders that a column may have, given its first cell.
-func (t *Table) possibleOrders(first string) []dateOrder {
+// possibleOrders returns the orders that a column may have.
+func (t *Table) possibleOrders(cells []string) []dateOrder {
+	first := cells[0]
 	parts, _ := dateParts(strings.TrimSuffix(first, clockPattern.FindString(first)))
 	switch {
 	case t.options.DateFormat != "":
 		return []dateOrder{dateOrder(t.options.DateFormat)}
+	case !slices.ContainsFunc(cells, dependsOnOrder):
+		return dateOrders[:1]
 	case len(parts) != 3 || len(parts[0]) == 4:
 		return dateOrders
 	case strings.HasPrefix(first, parts[0]+"."+parts[1]+"."), !strings.Contains(first, ":") && hasLetter(first):
@@ -70,6 +96,9 @@ func (t *Table) possibleOrders(first string) []dateOrder {
 	}
 	return dateOrders
 }
+
+// dependsOnOrder is false for a date that starts with its year, which spares long tables two more readings.
+func dependsOnOrder(cell string) bool { return len(cell) < 4 || !isDigits(cell[:4]) }
 
 func hasLetter(cell string) bool {
 	return strings.ContainsFunc(cell, func(r rune) bool { return unicode.Is(unicode.Latin, r) })

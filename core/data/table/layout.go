@@ -10,36 +10,42 @@ import (
 // sampled is the number of lines or cells from which a layout or a column's type is judged.
 const sampled = 64
 
-// parse finds the table in text: its delimiter, its header below any title, and its rows above any footer.
-func parse(path, text string, options Options) (*Table, error) {
-	t := &Table{Path: path, options: options, delimiter: findDelimiter(text)}
-	records, err := t.delimiter.records(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s, %w", path, err)
-	}
+// layOut finds the table among records: its header below any title, and its rows above any footer.
+func (t *Table) layOut(records []record) (err error) {
 	if len(records) == 0 {
-		return nil, fmt.Errorf("%s is empty", path)
+		return fmt.Errorf("%s is empty", t.Path)
 	}
-	at := t.findHeader(records)
-	header := records[at]
+	for _, r := range records[:min(len(records), sampled)] {
+		if err := CheckShape(t.Path, len(records), t.delimiter.count(r.text)); err != nil {
+			return err
+		}
+	}
+	at := t.findStackedHeader(records)
+	if at < 0 {
+		at = t.findHeader(records)
+	}
+	if records, err = t.chooseSection(records, at); err != nil {
+		return err
+	}
+	path, header := t.Path, records[0]
 	t.headerLine = header.line
-	for _, name := range t.delimiter.cells(header.text) {
-		t.Header = append(t.Header, strings.Clone(name))
+	if t.Upper == nil || t.Number > 1 {
+		t.Header, t.Upper = t.delimiter.cells(strings.Clone(header.text)), nil
 	}
 	if len(t.Header) < 2 {
-		return nil, fmt.Errorf("%s has only one column; separate its cells by commas, semicolons or tabs", path)
+		return fmt.Errorf("%s has only one column; separate its cells by commas, semicolons or tabs", path)
 	}
 	if isDate(t.Header[0]) {
-		return nil, fmt.Errorf("%s, line %d starts with the date %s; add a header above it that names every column",
+		return fmt.Errorf("%s, line %d starts with the date %s; add a header above it that names every column",
 			path, header.line, t.Header[0])
 	}
-	t.rows = slices.DeleteFunc(records[at+1:], func(r record) bool {
+	t.rows = slices.DeleteFunc(records[1:], func(r record) bool {
 		return r.text == header.text || t.isComment(r) // joined files repeat their header
 	})
 	if t.dropFooter(); len(t.rows) == 0 {
-		return nil, fmt.Errorf("%s has a header on line %d, but no rows below it", path, header.line)
+		return fmt.Errorf("%s has a header on line %d, but no rows below it", path, header.line)
 	}
-	return t, t.checkWidths()
+	return t.checkWidths()
 }
 
 // findDelimiter returns the delimiter that gives the longest run of equally wide lines.
@@ -129,7 +135,7 @@ func (t *Table) isComment(r record) bool {
 
 // dropFooter removes the notes and totals below the data. A last row that is merely damaged stays, to be refused.
 func (t *Table) dropFooter() {
-	dated := len(t.rows) > 0 && isDate(t.cell(0, 0))
+	dated := len(t.rows) > 0 && (isDate(t.cell(0, 0)) || t.Header[0] == "" && isYear(t.cell(0, 0)))
 	for ; len(t.rows) > 1; t.rows = t.rows[:len(t.rows)-1] {
 		last := t.rows[len(t.rows)-1]
 		cells := t.delimiter.cells(last.text)
@@ -141,8 +147,7 @@ func (t *Table) dropFooter() {
 		case isValue(cells[0]):
 			return
 		case dated && hasNumbers && isWords(cells[0]):
-			t.Warnings = append(t.Warnings,
-				fmt.Sprintf("%s, line %d: the row %q has no date, and is left out", t.Path, last.line, cells[0]))
+			t.warnf("%s, %s: the row %q has no date, and is left out", t.Path, t.place(last.line), cells[0])
 		case dated && !hasNumbers && (len(cells) == 1 || cells[0] != ""):
 		case !dated && !hasNumbers && isProse(cells[0]) && (len(cells) == 1 || strings.Contains(cells[0], ": ")):
 		case !dated && t.delimiter.count(last.text) == 1:

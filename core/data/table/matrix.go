@@ -20,18 +20,22 @@ type Unit int
 const (
 	Fractions Unit = iota // 0.25% is 0.0025
 	Percents              // 0.25% is 0.25, like the cells without the sign
+	Flags                 // true and yes are 1; false and no are 0
 )
 
 // TextColumns returns those of columns that hold words, rather than numbers with perhaps a slip among them.
 func (t *Table) TextColumns(columns []int) []int {
 	// A number near the top clears a column, which usually leaves none to be read in full.
 	suspects := slices.Clone(columns)
+	if t.typed != nil {
+		suspects = slices.DeleteFunc(suspects, func(column int) bool { return t.typed[column].numbers != nil })
+	}
 	hasWord := make([]bool, len(t.Header))
-	for _, r := range t.rows[:min(len(t.rows), sampled)] {
+	for row := range min(len(t.rows), sampled) {
 		if len(suspects) == 0 {
 			break
 		}
-		cells := t.delimiter.cells(r.text)
+		cells := t.cells(row)
 		suspects = slices.DeleteFunc(suspects, func(column int) bool {
 			if column >= len(cells) || isMissing(cells[column]) {
 				return false
@@ -45,11 +49,15 @@ func (t *Table) TextColumns(columns []int) []int {
 
 func (t *Table) isMostlyWords(column int) bool {
 	numbers, words := 0, 0
+	known := map[string]bool{} // the words so far, which long tables repeat
 	for _, cell := range t.Text(column) {
-		if isNumber(cell) {
-			numbers++
-		} else if !isMissing(cell) {
+		switch {
+		case isMissing(cell):
+		case known[cell] || !isNumber(cell):
+			known[cell] = true
 			words++
+		default:
+			numbers++
 		}
 	}
 	return words > 10*numbers
@@ -57,25 +65,39 @@ func (t *Table) isMostlyWords(column int) bool {
 
 // Numbers returns the given columns, with NaN where a value is missing. Of several bad cells it reports the first.
 func (t *Table) Numbers(ctx context.Context, columns []int, unit Unit) (kernel.Matrix, error) {
+	values := kernel.NewMatrix(len(t.rows), len(columns))
+	return values, t.fill(ctx, values, columns, unit)
+}
+
+// Series is Numbers for one column.
+func (t *Table) Series(ctx context.Context, column int, unit Unit) ([]float64, error) {
+	values := kernel.Matrix{Rows: len(t.rows), Cols: 1, Stride: 1, Data: make([]float64, len(t.rows))}
+	return values.Data, t.fill(ctx, values, []int{column}, unit)
+}
+
+func (t *Table) fill(ctx context.Context, values kernel.Matrix, columns []int, unit Unit) error {
 	reader := rowReader{Table: t, unit: unit, slots: slices.Repeat([]int{-1}, len(t.Header))}
 	for slot, column := range columns {
 		reader.slots[column] = slot
 	}
 	if err := reader.findMark(); err != nil {
-		return kernel.Matrix{}, err
+		return err
 	}
-	values := kernel.NewMatrix(len(t.rows), len(columns))
+	read := reader.read
+	if t.typed != nil {
+		read = reader.readTyped
+	}
 	errs := make([]error, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for w := range errs {
 		workers.Go(func() {
 			for row := w * values.Rows / len(errs); row < (w+1)*values.Rows/len(errs) && errs[w] == nil; row++ {
-				errs[w] = cmp.Or(ctx.Err(), reader.read(values.Row(row), row))
+				errs[w] = cmp.Or(ctx.Err(), read(values.Row(row), row))
 			}
 		})
 	}
 	workers.Wait()
-	return values, cmp.Or(errs...)
+	return cmp.Or(errs...)
 }
 
 // rowReader turns rows into numbers.
@@ -125,7 +147,12 @@ func (r *rowReader) readCell(cell string) (float64, bool) {
 			return value, true
 		}
 	}
-	return math.NaN(), isMissing(cell)
+	if r.unit == Flags {
+		if value, ok := flagWords[strings.ToLower(cell)]; ok {
+			return value, true
+		}
+	}
+	return missing, isMissing(cell) || isCRSPCode(cell)
 }
 
 func (r *rowReader) notNumber(row, column int) error {
@@ -145,6 +172,10 @@ func (r *rowReader) findMark() error {
 	}
 	var doubt error
 	for row, record := range r.rows {
+		if !strings.Contains(record.text, ".") && (!strings.Contains(record.text, ",") ||
+			r.delimiter == ',' && !strings.Contains(record.text, `"`)) {
+			continue
+		}
 		for column, cell := range r.delimiter.cells(record.text) {
 			if !strings.ContainsAny(cell, ".,") || r.slots[column] < 0 {
 				continue

@@ -17,6 +17,24 @@ func isMissing(cell string) bool {
 	return slices.ContainsFunc(missingWords, func(word string) bool { return strings.EqualFold(cell, word) })
 }
 
+var missing = math.NaN()
+
+// isCRSPCode reports whether cell is one of the letters by which CRSP says why a return is missing.
+func isCRSPCode(cell string) bool { return len(cell) == 1 && strings.Contains("ABCDEPST", cell) }
+
+var flagWords = map[string]float64{"true": 1, "yes": 1, "false": 0, "no": 0}
+
+// IsFlags reports whether a column starts with a word for true or false.
+func (t *Table) IsFlags(column int) bool {
+	for row := range t.rows {
+		if cell := t.cell(row, column); cell != "" {
+			_, ok := flagWords[strings.ToLower(cell)]
+			return ok
+		}
+	}
+	return false
+}
+
 // isSentinel reports whether v is one of the numbers that stand for no value in research data.
 func isSentinel(v float64) bool { return v == -99.99 || v == -999 }
 

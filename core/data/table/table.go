@@ -1,4 +1,5 @@
-// Package table reads delimited text as people save it, and hands out its columns as text, dates or numbers.
+// Package table reads delimited text, workbooks, Parquet and npy files as people save them,
+// and hands out its columns as text, dates or numbers.
 //
 // It finds the delimiter, the header and the end of the data, and knows nothing of what the columns mean. It never
 // guesses between two readings of a value: the error is then a [risk.SettingError] that names the option to set.
@@ -18,7 +19,12 @@ type Options struct {
 	Encoding   string // a WHATWG label, such as "gbk"
 	DateFormat string // "dmy", "mdy" or "ymd"
 	Decimal    string // "." or ","
-	Heading    string // a name that the header should hold, which tells it from a title when all cells are text
+	Sheet      string // of a workbook; the default is the first that is visible
+	Table      int    // which of several tables, from 1; 0 is the first, with a warning
+
+	RowLabels, ColumnLabels string // for an npy matrix: files with a label on each line
+
+	Heading string // a name that the header should hold, which tells it from a title when all cells are text
 }
 
 func (o Options) check() error {
@@ -28,6 +34,9 @@ func (o Options) check() error {
 	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
 		return risk.OptionErrorf("decimal", `%q is not "." or ","`, o.Decimal)
 	}
+	if o.Table < 0 {
+		return risk.OptionErrorf("table", "tables are numbered from 1")
+	}
 	return nil
 }
 
@@ -35,35 +44,53 @@ func (o Options) check() error {
 // until a column is asked for, and nothing that a method returns keeps that text alive.
 type Table struct {
 	Path     string
+	Format   Format
+	Sheet    string   // of a workbook
+	Number   int      // among the tables of the text or sheet, from 1
+	Inputs   []Input  // the file, and any files of labels
 	Header   []string // a column may have no name
-	Warnings []string // about lines that looked like data and were left out
+	Upper    []string // the level above Header, if the header has two; otherwise nil
+	Warnings []string // about what was left out or assumed
 
 	options    Options
 	delimiter  delimiter
 	headerLine int
 	rows       []record
+	typed      []typedColumn // the cells of a binary format
 }
 
-// Open reads the file at path, which may be gzipped.
-func Open(path string, options Options) (*Table, error) {
-	if err := options.check(); err != nil {
-		return nil, err
+func (t *Table) warnf(format string, args ...any) {
+	t.Warnings = append(t.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Separator returns what separates the cells of a text file, and nothing for the other formats.
+func (t *Table) Separator() string {
+	if t.Format != Text {
+		return ""
 	}
-	text, err := readText(path, options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	return parse(path, text, options)
+	return string(rune(t.delimiter))
 }
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.rows) }
 
-// HeaderLine returns the line of the file that holds the header, counting from 1.
-func (t *Table) HeaderLine() int { return t.headerLine }
+// HeaderPlace returns where the header is, as its author would look it up.
+func (t *Table) HeaderPlace() string {
+	if t.typed != nil {
+		return "header"
+	}
+	return t.place(t.headerLine)
+}
 
-// Line returns the line of the file on which a row starts.
-func (t *Table) Line(row int) int { return t.rows[row].line }
+// Place returns where a row starts, such as "line 7".
+func (t *Table) Place(row int) string { return t.place(t.rows[row].line) }
+
+func (t *Table) place(line int) string {
+	if t.Format == Text {
+		return fmt.Sprint("line ", line)
+	}
+	return fmt.Sprint("row ", line)
+}
 
 // Reorder makes row order[i] the new row i.
 func (t *Table) Reorder(order []int) {
@@ -80,16 +107,20 @@ func (t *Table) Text(column int) []string {
 	copies := map[string]string{} // long tables repeat their keys
 	for row := range cells {
 		cell := t.cell(row, column)
-		if _, ok := copies[cell]; !ok {
-			own := strings.Clone(cell)
+		own, ok := copies[cell]
+		if !ok {
+			own = strings.Clone(cell)
 			copies[own] = own
 		}
-		cells[row] = copies[cell]
+		cells[row] = own
 	}
 	return cells
 }
 
 func (t *Table) cell(row, column int) string {
+	if t.typed != nil {
+		return t.typed[column].cell(t.rows[row].line - 1)
+	}
 	cell, rest := "", t.rows[row].text
 	for range column + 1 {
 		cell, rest, _ = t.delimiter.cut(rest)
@@ -97,8 +128,20 @@ func (t *Table) cell(row, column int) string {
 	return clean(cell)
 }
 
+// cells returns a row's cells. Empty ones at its end may be left off.
+func (t *Table) cells(row int) []string {
+	if t.typed == nil {
+		return t.delimiter.cells(t.rows[row].text)
+	}
+	cells := make([]string, len(t.typed))
+	for column := range cells {
+		cells[column] = t.cell(row, column)
+	}
+	return cells
+}
+
 // cellErrorf returns an error that starts with the place of a cell.
 func (t *Table) cellErrorf(row, column int, format string, args ...any) error {
 	name := cmp.Or(t.Header[column], fmt.Sprint(column+1))
-	return fmt.Errorf("%s, line %d, column %s: %w", t.Path, t.Line(row), name, fmt.Errorf(format, args...))
+	return fmt.Errorf("%s, %s, column %s: %w", t.Path, t.Place(row), name, fmt.Errorf(format, args...))
 }

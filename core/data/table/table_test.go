@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -142,7 +143,14 @@ func TestRefusals(t *testing.T) {
 		{"date;a;b\n2021-03-11;0,5;0.5\n", Options{}, "decimal", `column b: "0.5"`},
 		{encoded(t, simplifiedchinese.GBK, header+body), Options{}, "encoding", "line 1 is not valid UTF-8"},
 		{header + body, Options{Encoding: "klingon"}, "encoding", "not a known encoding"},
-		{"PK\x03\x04\x00\x00", Options{}, "encoding", "save it as CSV"},
+		{"\x7fELF\x00\x00", Options{}, "encoding", "save it as CSV"},
+		{"PK\x03\x04\x00\x00", Options{}, "", "not a readable xlsx file"},
+		{"\xd0\xcf\x11\xe0", Options{}, "", "save it as xlsx"},
+		{header + body, Options{Sheet: "x"}, "sheet", "no workbook"},
+		{header + body, Options{Table: 2}, "table", "no table 2"},
+		{strings.Repeat("a", maxLine+1), Options{}, "", "line 1 is longer than the limit"},
+		{strings.Repeat("a,", maxColumns) + "a\n", Options{}, "", "200001 columns"},
+		{strings.Repeat("a,", 100_000) + strings.Repeat("\n1", 10_000), Options{}, "", "cells in all"},
 	} {
 		_, _, _, err := readAll(t, c.content, c.options)
 		setting := ""
@@ -156,20 +164,20 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestQuotedCells(t *testing.T) {
-	table, err := parse("file", "id,name\nA,\"Alpha, \"\"the\"\"\nfirst\"\nB,5\" disks\n", Options{})
+	table, err := decode("file", "id,name\nA,\"Alpha, \"\"the\"\"\nfirst\"\nB,5\" disks\n", Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if got, want := table.Text(1), []string{"Alpha, \"the\"\nfirst", `5" disks`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := table.Line(1); got != 4 {
-		t.Errorf("the second row is on line %d, want 4", got)
+	if got := table.Place(1); got != "line 4" {
+		t.Errorf("the second row is on %s, want line 4", got)
 	}
 }
 
 func TestNumbersStopsWhenCancelled(t *testing.T) {
-	table, err := parse("file", header+body, Options{})
+	table, err := decode("file", header+body, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,18 +193,19 @@ func FuzzTable(f *testing.F) {
 	f.Add(header + body)
 	f.Add("Title\n\"a\";\"b\nc\";\n1.3.2021;\"1,5\";\nTotal;2\n")
 	f.Add("a\tb\rJan 5, 2021 4:00 PM\t(5%)\r")
+	f.Add("Price,Close,Open\nTicker,A,A\nDate,,\n2021-01-04,1,2\n\nAnnual\n,A\n2021,C\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		table, err := parse("file", text, Options{})
+		table, err := decode("file", text, Options{})
 		if err != nil {
 			return
 		}
 		for column := range table.Header {
 			dates, err := table.Dates(column)
-			if err == nil && (len(dates) != table.Len() || !table.IsDates(column)) {
-				t.Errorf("column %d gives %d dates for %d rows, or is not dates", column, len(dates), table.Len())
+			if err == nil && len(dates) != table.Len() {
+				t.Errorf("column %d gives %d dates for %d rows", column, len(dates), table.Len())
 			}
-			_, err = table.Numbers(t.Context(), []int{column}, Fractions)
-			if err == nil && len(table.TextColumns([]int{column})) > 0 {
+			values, err := table.Series(t.Context(), column, Fractions)
+			if err == nil && !slices.ContainsFunc(values, math.IsNaN) && len(table.TextColumns([]int{column})) > 0 {
 				t.Errorf("column %d is both numbers and text", column)
 			}
 		}

@@ -1,11 +1,9 @@
 package table
 
 import (
-	"bufio"
 	"compress/gzip"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -19,8 +17,27 @@ import (
 
 const gzipMagic = "\x1f\x8b"
 
-// readText returns a file's content as UTF-8. A byte-order mark overrides the named encoding.
-func readText(path, encodingName string) (string, error) {
+// readText finds the delimiter and the table in a text file.
+func (t *Table) readText(content string) error {
+	text, err := decodeText(t.Path, content, t.options.Encoding)
+	if err != nil {
+		return err
+	}
+	for r := range lines(text) {
+		if len(r.text) > maxLine {
+			return fmt.Errorf("%s, line %d is longer than the limit of %d MiB", t.Path, r.line, maxLine>>20)
+		}
+	}
+	t.delimiter = findDelimiter(text)
+	records, err := t.delimiter.records(text)
+	if err != nil {
+		return fmt.Errorf("%s, %w", t.Path, err)
+	}
+	return t.layOut(records)
+}
+
+// decodeText returns a file's content, which may be gzipped, as UTF-8. A byte-order mark overrides the named encoding.
+func decodeText(path, content, encodingName string) (string, error) {
 	charset := encoding.Nop
 	if encodingName != "" {
 		var err error
@@ -29,31 +46,34 @@ func readText(path, encodingName string) (string, error) {
 				`%q is not a known encoding; try "gbk", "shift_jis", "windows-1252" or "utf-16le"`, encodingName)
 		}
 	}
-	file, err := os.Open(path)
+	content, err := decompress(path, content)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-
-	var text strings.Builder
-	if info, err := file.Stat(); err == nil {
-		text.Grow(int(info.Size()))
+	text, _, err := transform.String(unicode.BOMOverride(charset.NewDecoder()), content)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	content, err := decompress(bufio.NewReaderSize(file, 64<<10))
+	return text, checkDecoded(path, text, encodingName)
+}
+
+func decompress(path, content string) (string, error) {
+	if !strings.HasPrefix(content, gzipMagic) {
+		return content, nil
+	}
+	var unpacked strings.Builder
+	limit := maxUnpacked(len(content))
+	reader, err := gzip.NewReader(strings.NewReader(content))
 	if err == nil {
-		_, err = io.Copy(&text, transform.NewReader(content, unicode.BOMOverride(charset.NewDecoder())))
+		_, err = io.Copy(&unpacked, io.LimitReader(reader, limit+1))
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	return text.String(), checkDecoded(path, text.String(), encodingName)
-}
-
-func decompress(r *bufio.Reader) (io.Reader, error) {
-	if start, _ := r.Peek(len(gzipMagic)); string(start) == gzipMagic { // a failed read fails again when r is copied
-		return gzip.NewReader(r)
+	if int64(unpacked.Len()) > limit {
+		return "", unpackedError(path, len(content))
 	}
-	return r, nil
+	return unpacked.String(), nil
 }
 
 // checkDecoded refuses text that was read in the wrong encoding, which would garble identifiers silently.

@@ -1,0 +1,66 @@
+package data
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// loadStatus marks the periods in which a file says 0 or false. A daily file covers all of a day's periods.
+func (p *Panel) loadStatus(ctx context.Context, spec Flags) error {
+	r := newReader(spec.Source, spec.Column, "status")
+	g, err := r.readGrid(ctx, statusContent)
+	if err != nil {
+		return err
+	}
+	p.record(r)
+	columns, err := p.matchAssets(g.assets, g.name, "halts are found from the returns alone")
+	if err != nil {
+		return err
+	}
+	p.Halted = NewBits(len(p.Dates), len(p.Assets))
+	halted, trading := 0, 0
+	for t, date := range p.Dates {
+		row, ok := slices.BinarySearchFunc(g.dates, g.period(date), time.Time.Compare)
+		if !ok {
+			continue
+		}
+		for column, asset := range columns {
+			switch status := g.values.At(row, column); {
+			case asset < 0:
+			case status == 0:
+				p.Halted.Set(t, asset)
+				if p.Returns.At(t, asset) > 0 || p.Returns.At(t, asset) < 0 {
+					halted++
+				}
+			case status > 0:
+				trading++
+			}
+		}
+	}
+	if halted > trading {
+		return fmt.Errorf("%s calls most moves halted; it must hold 1 or true for trading, and 0 or false for halted", g.name)
+	}
+	if trading == 0 {
+		p.warnf("%s shows no trading on any date of the returns", g.name)
+	}
+	return nil
+}
+
+// matchAssets returns the panel's index of each name, or −1, and reports the panel's assets that none names.
+func (p *Panel) matchAssets(names []string, path, consequence string) ([]int, error) {
+	index, matches := indexOf(p.Assets), slices.Repeat([]int{-1}, len(names))
+	var entries timeline
+	for i, name := range names {
+		if asset, ok := index[name]; ok {
+			matches[i], entries = asset, append(entries, entry{asset: asset})
+		}
+	}
+	rows := keys{origin: origin{path, func(int) string { return "among its assets," }}, assets: names}
+	if err := checkIdentifiers(p.assetsWithout(entries), len(entries) > 0, rows, index); err != nil {
+		return nil, err
+	}
+	p.warnOfUncovered(entries, rows.origin, consequence)
+	return matches, nil
+}
