@@ -29,7 +29,7 @@ func (p *progress) update(name string, done, total int) {
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.bars[name] == nil {
+	if p.bars[name] == nil || p.bars[name].Completed() {
 		p.bars[name] = p.canvas.AddBar(int64(total), mpb.BarRemoveOnComplete(),
 			mpb.PrependDecorators(decor.Name(name, decor.WCSyncSpaceR)),
 			mpb.AppendDecorators(decor.CountersNoUnit("%d/%d", decor.WCSyncSpace), decor.Name("  "),
