@@ -86,7 +86,11 @@ func (s *localEstimator) fit(ctx context.Context, b Batch, r Request, e *kernel.
 		Recurring: b.Recurring, Engine: e,
 	}
 	if r.From != 0 {
-		problem.Start = s.fits[r.From].State
+		earlier, held := s.fits[r.From]
+		if !held { // a cold start in its place would change the result unseen
+			return risk.Fit{}, fmt.Errorf("no fit has the handle %d", r.From)
+		}
+		problem.Start = earlier.State
 	}
 	fit, err := s.estimator.Fit(ctx, problem)
 	switch {

@@ -4,12 +4,16 @@ package exhaustive
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"slices"
 
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/selectors/internal/tally"
 )
+
+// mostBits bounds the number that an option can hold.
+const mostBits = 53
 
 // Selector is the selector "exhaustive".
 type Selector struct {
@@ -22,7 +26,7 @@ func New() *Selector { return &Selector{Decay: 0.9, MaxSets: 1024} }
 
 // Info names the selector.
 func (*Selector) Info() risk.Info {
-	return risk.Info{Name: "exhaustive", Help: "Fits every set of candidates, and takes the one that has lately forecast best."}
+	return risk.Info{Name: "exhaustive", Help: "Fits every set of candidates, and takes the best recent forecaster."}
 }
 
 // Plan refuses a search that is too big, or empty.
@@ -31,12 +35,16 @@ func (s *Selector) Plan(shape risk.Shape) (risk.Plan, error) {
 		return risk.Plan{}, err
 	}
 	sets := count(shape)
-	if sets.Cmp(big.NewInt(int64(s.MaxSets))) > 0 {
-		return risk.Plan{}, risk.OptionErrorf("max_sets", "%d candidates make %v sets to fit at every refit, "+
-			"and max_sets allows %d; set max_sets = %[2]v to run it anyway, name fewer exposures, or use greedy",
-			len(shape.Candidates), sets, s.MaxSets)
+	if sets.Cmp(big.NewInt(int64(s.MaxSets))) <= 0 {
+		return risk.Plan{}, nil
 	}
-	return risk.Plan{}, nil
+	advice := "name fewer exposures, or use greedy"
+	if sets.BitLen() <= mostBits {
+		advice = fmt.Sprintf("set max_sets = %v to run it anyway, %s", sets, advice)
+	}
+	return risk.Plan{}, risk.OptionErrorf("max_sets",
+		"%d candidates make %v sets to fit at every refit, and max_sets allows %d; %s",
+		len(shape.Candidates), sets, s.MaxSets, advice)
 }
 
 // count returns the number of non-empty sets within the budget, without listing them.
