@@ -1,0 +1,71 @@
+package factor_test
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"hyfa.dev/hyfa/core/factor"
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+	rt "hyfa.dev/hyfa/internal/risktest"
+)
+
+func twoFactorModel(x ...float64) *risk.Model {
+	return &risk.Model{
+		Factors: []string{"a", "b"}, Exposures: rt.Normals(1, 5, 2), FactorCovariance: mat.NewSymDense(2, x),
+		Specific: []float64{1e-4, 2e-4, 3e-4, 4e-4, 5e-4},
+	}
+}
+
+func TestGaussianAgreesWithDenseFormulas(t *testing.T) {
+	regular := twoFactorModel(2e-4, -1e-4, -1e-4, 3e-4)
+	market := rt.Draw(1, 30, 5, 0, 2)
+	for name, model := range map[string]*risk.Model{
+		"factor form":         regular,
+		"singular covariance": twoFactorModel(1e-4, 1e-4, 1e-4, 1e-4),
+		"zero covariance":     twoFactorModel(0, 0, 0, 0),
+		"no factors":          {Specific: regular.Specific},
+		"full covariance":     {Covariance: regular.Dense()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			omega, y := model.Dense(), market.Returns.RawRowView(0)
+			g, err := factor.NewGaussian(kernel.New(1), model)
+			rt.Check(t, err)
+			rt.Near(t, "Loglik", g.Loglik(y), rt.Score(omega, mat.NewVecDense(5, y)), 1e-10)
+			rt.NearMatrix(t, "Ω·Solve(y)", rt.Mul(omega, mat.NewVecDense(5, g.Solve(y))), mat.NewVecDense(5, y), 1e-12)
+			for _, memory := range []risk.Memory{{HalfLife: 7}, {Window: 2}} {
+				p := market.Problem(t)
+				p.Memory = memory
+				got, err := factor.InSample(p, model)
+				rt.Check(t, err)
+				rt.Near(t, "InSample", got, rt.Loglik(omega, rt.Moments(market.Returns, memory)), 1e-10)
+			}
+		})
+	}
+}
+
+func TestGaussianRefusesBadModels(t *testing.T) {
+	for _, c := range []struct {
+		want  string
+		spoil func(*risk.Model)
+	}{
+		{"empty", func(m *risk.Model) { *m = risk.Model{} }},
+		{"specific variance 2 is 0", func(m *risk.Model) { m.Specific[1] = 0 }},
+		{"specific variance 1 is NaN", func(m *risk.Model) { m.Specific[0] = math.NaN() }},
+		{"exposures are not all finite", func(m *risk.Model) { m.Exposures.Set(4, 1, math.Inf(1)) }},
+		{"not finite", func(m *risk.Model) { m.FactorCovariance.SetSym(0, 1, math.NaN()) }},
+		{"not positive semidefinite", func(m *risk.Model) { m.FactorCovariance.SetSym(0, 1, 2) }},
+		{"not positive semidefinite", func(m *risk.Model) { m.FactorCovariance.SetSym(1, 1, -1e-4) }},
+		{"do not fit together", func(m *risk.Model) { m.Factors = m.Factors[:1] }},
+		{"do not fit together", func(m *risk.Model) { m.Specific = m.Specific[:4] }},
+		{"both", func(m *risk.Model) { m.Covariance = m.Dense() }},
+		{"positive definite", func(m *risk.Model) { *m = risk.Model{Covariance: mat.NewSymDense(2, []float64{1, 2, 2, 1})} }},
+	} {
+		model := twoFactorModel(1, 0, 0, 1)
+		c.spoil(model)
+		_, err := factor.NewGaussian(kernel.New(1), model)
+		rt.Fails(t, err, c.want)
+	}
+}
