@@ -1,0 +1,39 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	rt "hyfa.dev/hyfa/internal/risktest"
+)
+
+func TestEveryExampleRuns(t *testing.T) {
+	studies, _ := filepath.Glob("../../examples/*.hcl")
+	nested, _ := filepath.Glob("../../examples/*/*.hcl")
+	if len(studies) == 0 || len(nested) == 0 {
+		t.Fatal("the examples are missing")
+	}
+	// From a cold cache, compiling could take longer than a plugin has to start.
+	if printed, err := exec.Command("go", "build", "-o", os.DevNull, "../../examples/plugin").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, printed)
+	}
+	for _, study := range append(studies, nested...) {
+		t.Run(filepath.Base(study), func(t *testing.T) {
+			t.Parallel()
+			summary := readJSON[summaryFile](t, runHyfa(t, "run", study), "summary.json")
+			if len(summary.Ranking) < 3 {
+				t.Errorf("only %q were compared", summary.Ranking)
+			}
+			// The comments of two studies say what they will show.
+			switch filepath.Base(study) {
+			case "selectors.hcl":
+				shares := summary.Models["exhaustive"].Selection.Shares
+				rt.Near(t, "the share of noise", (shares["noise_1"]+shares["noise_2"])/2, 0, 0.25)
+			case "paper.hcl":
+				rt.Equal(t, "the ranking", summary.Ranking, []string{"hfa_plus", "ffa", "hfa", "ols"})
+			}
+		})
+	}
+}

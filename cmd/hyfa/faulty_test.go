@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/estimators/ffa"
+	"hyfa.dev/hyfa/plugins"
+)
+
+// serveFaulty is the main function of a plugin whose argument says how its launch goes wrong.
+func serveFaulty() {
+	switch os.Args[len(os.Args)-1] {
+	case "chatty":
+		fmt.Println("loading...")
+	case "stillborn":
+		fmt.Fprintln(os.Stderr, "no licence file")
+		os.Exit(4)
+	case "clash":
+		plugins.Serve(ffa.New())
+	}
+	plugins.Serve(&faulty{})
+}
+
+// faulty is an estimator that goes wrong once its history is long enough.
+type faulty struct {
+	Fault string `option:"fault"`
+	After int    `option:"after" min:"0"`
+}
+
+func (*faulty) Info() risk.Info {
+	return risk.Info{Name: "faulty", Capabilities: risk.Capabilities{Loglik: true}}
+}
+
+func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
+	model := &risk.Model{Specific: slices.Repeat([]float64{1e-4}, len(p.History.Assets()))}
+	if len(p.History.Dates()) < f.After {
+		return risk.Fit{Model: model}, nil
+	}
+	switch f.Fault {
+	case "exit":
+		os.Exit(3)
+	case "panic":
+		panic("out of ideas")
+	case "goroutine":
+		go panic("out of reach")
+		time.Sleep(time.Hour)
+	case "negative":
+		model.Specific[0] = -1
+	case "short":
+		model.Specific = model.Specific[1:]
+	case "hang":
+		fmt.Fprint(os.NewFile(3, "witness"), "!") // see watchedRun
+		time.Sleep(time.Hour)
+	}
+	return risk.Fit{Model: model}, nil
+}
