@@ -16,7 +16,8 @@ func TestEveryExampleRuns(t *testing.T) {
 		t.Fatal("the examples are missing")
 	}
 	// From a cold cache, compiling could take longer than a plugin has to start.
-	if printed, err := exec.Command("go", "build", "-o", os.DevNull, "../../examples/plugin").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", os.DevNull, "../../examples/plugin")
+	if printed, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}
 	for _, study := range append(studies, nested...) {

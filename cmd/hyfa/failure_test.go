@@ -104,6 +104,7 @@ func TestMalformedFile(t *testing.T) {
 
 func TestPluginThatFailsMidway(t *testing.T) {
 	for fault, want := range map[string]string{
+		"error":     "no solution",
 		"exit":      `plugin "mine" crashed (exit status 3)`,
 		"panic":     "panic: out of ideas",
 		"goroutine": "panic: out of reach",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -42,6 +43,8 @@ func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 		return risk.Fit{Model: model}, nil
 	}
 	switch f.Fault {
+	case "error":
+		return risk.Fit{}, errors.New("no solution")
 	case "exit":
 		os.Exit(3)
 	case "panic":

@@ -119,7 +119,9 @@ func TestBadSelectionsAreRefused(t *testing.T) {
 	} {
 		s, _ := setUp(t, backtest.Calendar{First: 30, End: 32, RefitEvery: 1})
 		s.Budget = new(1)
-		s.Selector = selectorFunc(func(risk.Step) (risk.Selection, error) { return risk.Selection{Proposals: proposals}, nil })
+		s.Selector = selectorFunc(func(risk.Step) (risk.Selection, error) {
+			return risk.Selection{Proposals: proposals}, nil
+		})
 		rt.Fails(t, backtest.Walk(t.Context(), s).Err, want, "up to 2020-01-30")
 	}
 }

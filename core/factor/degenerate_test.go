@@ -141,7 +141,9 @@ func TestExtremeScales(t *testing.T) {
 
 func TestAsManyFactorsAsAreAllowed(t *testing.T) {
 	eachMethod(t, func(t *testing.T, solver factor.Solver) {
-		for _, c := range []struct{ periods, assets, given, most int }{{50, 6, 0, 5}, {50, 6, 2, 3}, {5, 20, 0, 4}, {5, 20, 3, 4}} {
+		for _, c := range []struct{ periods, assets, given, most int }{
+			{50, 6, 0, 5}, {50, 6, 2, 3}, {5, 20, 0, 4}, {5, 20, 3, 4},
+		} {
 			market := rt.Draw(6, c.periods, c.assets, c.given, 1)
 			soundFit(t, solver, market, market.Problem(t), c.most)
 			_, err := solver.Fit(t.Context(), market.Problem(t), c.most+1)

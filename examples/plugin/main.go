@@ -18,7 +18,7 @@ func (*shrunk) Info() risk.Info {
 	return risk.Info{Name: "shrunk", Help: "The sample covariance, shrunk towards its diagonal."}
 }
 
-func (e *shrunk) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
+func (e *shrunk) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	s := p.History.Moments(p.Kernel(), p.Memory)
 	covariance := mat.NewSymDense(s.Size(), nil)
 	for i := range s.Size() {
@@ -27,7 +27,7 @@ func (e *shrunk) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 			covariance.SetSym(i, j, (1-e.Shrinkage)*s.At(i, j))
 		}
 	}
-	return risk.Fit{Model: &risk.Model{Covariance: covariance}}, nil
+	return risk.Fit{Model: &risk.Model{Covariance: covariance}}, ctx.Err()
 }
 
 func main() { plugins.Serve(&shrunk{Shrinkage: 0.3}) }

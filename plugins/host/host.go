@@ -110,7 +110,9 @@ func (h *Host) resolve(choice *session.Choice) (*process, error) {
 }
 
 // open launches a process for a choice, and lets begin start a session in it.
-func open[S any](ctx context.Context, h *Host, c session.Choice, begin func(*process, *pb.Choice) (S, error)) (S, error) {
+func open[S any](
+	ctx context.Context, h *Host, c session.Choice, begin func(*process, *pb.Choice) (S, error),
+) (S, error) {
 	var none S
 	planner, err := h.resolve(&c)
 	if err != nil {

@@ -18,7 +18,7 @@ const mostBits = 53
 // Selector is the selector "exhaustive".
 type Selector struct {
 	Decay   float64 `option:"decay" min:"0" max:"1" help:"the share of its past scores that a set keeps each period"`
-	MaxSets int     `option:"max_sets" min:"1" help:"refuse a search of more sets than this; each is fitted at every refit"`
+	MaxSets int     `option:"max_sets" min:"1" help:"refuse a search of more sets than this; every refit fits each"`
 }
 
 // New returns the selector with its default options, which allow every set of ten candidates.
