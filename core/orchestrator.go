@@ -63,6 +63,7 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Comparison, error)
 	}
 	records := o.walkAll(ctx, j)
 	comparison := &Comparison{
+		Audit: j.audit(study.Data), Changes: j.panel.Changes,
 		Records: records, Summaries: backtest.Compare(records, j.panel.PeriodsPerYear),
 		PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
 	}
@@ -129,6 +130,7 @@ func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date ti
 	}
 	m, rows := j.models[0], j.calendar.End
 	fitted := &Fitted{
+		Audit: j.audit(study.Data), Changes: j.panel.Changes,
 		Name: m.Name, Estimator: m.Estimator.Name, Selector: m.selectorName(),
 		Date: j.panel.Dates[rows-1], Periods: rows, Assets: j.panel.Assets, PeriodsPerYear: j.panel.PeriodsPerYear,
 	}

@@ -15,6 +15,7 @@ type Comparison struct {
 	PeriodsPerYear float64
 	Warnings       []string      // about the data
 	Changes        []data.Change // what was dropped or changed in the data
+	Audit          Audit
 }
 
 // Fitted is one model, fitted on one date.
@@ -35,6 +36,7 @@ type Fitted struct {
 	PeriodsPerYear float64
 	Warnings       []string      // about the data and the fit
 	Changes        []data.Change // what was dropped or changed in the data
+	Audit          Audit
 }
 
 // Outline is what a valid study would do.

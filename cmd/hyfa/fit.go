@@ -23,6 +23,8 @@ func fitCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "", "the `folder` for the model (default STUDY.out/model-NAME, beside the study)")
 	model := cmd.Flags().String("model", "", "the `name` of the model; needed if the study has several")
 	through := cmd.Flags().String("date", "", "use the rows up to and including this `date` (default the last)")
+	format := report.CSV
+	cmd.Flags().Var(&format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) (err error) {
 		var date time.Time
 		if *through != "" {
@@ -45,7 +47,7 @@ func fitCommand() *cobra.Command {
 			return err
 		}
 		warn(cmd, "", fitted.Warnings)
-		if err := report.Write(dir, report.ModelFiles(fitted)); err != nil {
+		if err := report.Write(dir, report.ModelFiles(fitted, format)); err != nil {
 			return err
 		}
 		defer cmd.PrintErrln("The model is in", dir)

@@ -21,6 +21,8 @@ func runCommand() *cobra.Command {
 		Example: "  hyfa run study.hcl\n  hyfa run study.hcl --var factors=20 --out results",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
+	format := report.CSV
+	cmd.Flags().Var(&format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))
 		if err := checkOutput(dir, report.ComparisonNames, study); err != nil {
@@ -33,12 +35,12 @@ func runCommand() *cobra.Command {
 		if comparison == nil {
 			return failure
 		}
-		return errors.Join(failure, publish(cmd, dir, comparison, failure == nil))
+		return errors.Join(failure, publish(cmd, dir, format, comparison, failure == nil))
 	})
 }
 
 // publish shows and saves a comparison. One that is not whole leaves earlier results alone.
-func publish(cmd *cobra.Command, dir string, c *core.Comparison, whole bool) error {
+func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Comparison, whole bool) error {
 	warn(cmd, "", c.Warnings)
 	for _, record := range c.Records {
 		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
@@ -51,7 +53,7 @@ func publish(cmd *cobra.Command, dir string, c *core.Comparison, whole bool) err
 	if !whole {
 		write, where = report.WritePartial, "What did finish is in "+filepath.Join(dir, report.PartialDir)
 	}
-	writeErr := write(dir, report.ComparisonFiles(c))
+	writeErr := write(dir, report.ComparisonFiles(c, format))
 	var tableErr error
 	if len(c.Summaries) > 0 {
 		tableErr = report.Table(cmd.OutOrStdout(), c)

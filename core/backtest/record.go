@@ -8,6 +8,7 @@ type Period struct {
 	Loglik    float64  // of the period's returns under the forecast
 	FitLoglik float64  // in sample, of the model that was scored
 	Assets    int      // how many were scored
+	Thin      int      // how many of them had too short a history to speak for itself
 	Selected  []string // the candidates that the selector chose; empty without a selector
 
 	// The fully invested minimum-variance portfolio, with shorting allowed.

@@ -2,28 +2,28 @@ package report
 
 import (
 	"iter"
-	"strconv"
 	"strings"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
-	"hyfa.dev/hyfa/core/data"
 )
 
 const (
-	summaryName = "summary.json"
-	scoresName  = "scores.csv"
-	pageName    = "report.html"
+	summaryName  = "summary.json"
+	scoresTable  = "scores"
+	changesTable = "changes"
+	pageName     = "report.html"
 )
 
 // ComparisonNames are the files that writing a comparison may replace.
-var ComparisonNames = []string{summaryName, scoresName, pageName}
+var ComparisonNames = append(inEveryFormat(scoresTable, changesTable), summaryName, pageName)
 
-// ComparisonFiles returns summary.json, scores.csv and report.html.
-func ComparisonFiles(c *core.Comparison) []File {
+// ComparisonFiles returns summary.json, the tables of scores and changes, and report.html.
+func ComparisonFiles(c *core.Comparison, format Format) []File {
 	return []File{
 		jsonFile(summaryName, newSummaryJSON(c)),
-		csvFile(scoresName, scoreColumns, scoreRows(c.Records)),
+		format.file(scoresTable, scoreColumns, scoreRows(c.Records)),
+		changesFile(c.Changes, format),
 		pageFile(pageName, c),
 	}
 }
@@ -34,6 +34,7 @@ type summaryJSON struct {
 	Failures       map[string]failureJSON `json:"failures"`
 	PeriodsPerYear number                 `json:"periods_per_year"`
 	Warnings       []string               `json:"warnings"`
+	auditJSON
 }
 
 type scoresJSON struct {
@@ -71,7 +72,7 @@ type failureJSON struct {
 func newSummaryJSON(c *core.Comparison) summaryJSON {
 	summary := summaryJSON{
 		Models: map[string]scoresJSON{}, Ranking: []string{}, Failures: map[string]failureJSON{},
-		PeriodsPerYear: number(c.PeriodsPerYear), Warnings: list(c.Warnings),
+		PeriodsPerYear: number(c.PeriodsPerYear), Warnings: list(c.Warnings), auditJSON: newAuditJSON(c.Audit, c.Changes),
 	}
 	warnings := map[string][]string{}
 	for _, r := range c.Records {
@@ -108,20 +109,19 @@ func newSelectionJSON(s *backtest.Selection) *selectionJSON {
 	return &selectionJSON{Shares: shares, Changes: s.Changes, Refits: s.Refits}
 }
 
-var scoreColumns = []string{
-	"date", "model", "loglik", "fit_loglik", "assets", "selected",
-	"minvar_return", "minvar_forecast_vol", "refitted", "iterations", "converged",
+var scoreColumns = []column{
+	{"date", dateType}, {"model", textType}, {"loglik", floatType}, {"fit_loglik", floatType}, {"assets", intType},
+	{"selected", textType}, {"minvar_return", floatType}, {"minvar_forecast_vol", floatType}, {"refitted", boolType},
+	{"iterations", intType}, {"converged", boolType}, {"thin", intType},
 }
 
-func scoreRows(records []backtest.Record) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
+func scoreRows(records []backtest.Record) iter.Seq[[]any] {
+	return func(yield func([]any) bool) {
 		for _, record := range records {
 			for _, p := range record.Periods {
-				row := []string{
-					data.FormatDate(p.Date), record.Name, exact(p.Loglik), exact(p.FitLoglik),
-					strconv.Itoa(p.Assets), strings.Join(p.Selected, ";"),
-					exact(p.MinVarReturn), exact(p.MinVarVolatility),
-					strconv.FormatBool(p.Refitted), strconv.Itoa(p.Iterations), strconv.FormatBool(p.Converged),
+				row := []any{
+					p.Date, record.Name, p.Loglik, p.FitLoglik, p.Assets, strings.Join(p.Selected, ";"),
+					p.MinVarReturn, p.MinVarVolatility, p.Refitted, p.Iterations, p.Converged, p.Thin,
 				}
 				if !yield(row) {
 					return

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"io"
-	"iter"
 	"math"
 	"strconv"
 )
@@ -30,22 +28,6 @@ func jsonFile(name string, content any) File {
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(content)
-	}}
-}
-
-func csvFile(name string, header []string, rows iter.Seq[[]string]) File {
-	return File{Name: name, Write: func(w io.Writer) error {
-		table := csv.NewWriter(w)
-		if err := table.Write(header); err != nil {
-			return err
-		}
-		for row := range rows {
-			if err := table.Write(row); err != nil {
-				return err
-			}
-		}
-		table.Flush()
-		return table.Error()
 	}}
 }
 

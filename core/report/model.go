@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core"
@@ -9,55 +11,59 @@ import (
 
 // The tables of a model in factor form, and that of a model without one.
 const (
-	exposuresCSV        = "exposures.csv"
-	factorCovarianceCSV = "factor_covariance.csv"
-	specificVarianceCSV = "specific_variance.csv"
-	covarianceCSV       = "covariance.csv"
+	exposuresTable        = "exposures"
+	factorCovarianceTable = "factor_covariance"
+	specificVarianceTable = "specific_variance"
+	covarianceTable       = "covariance"
 )
 
 const modelDescription = "model.json"
 
 // ModelNames are the files that writing a model may replace or remove.
-var ModelNames = []string{exposuresCSV, factorCovarianceCSV, specificVarianceCSV, covarianceCSV, modelDescription}
+var ModelNames = append(inEveryFormat(
+	exposuresTable, factorCovarianceTable, specificVarianceTable, covarianceTable, changesTable), modelDescription)
 
-// ModelFiles returns exposures.csv, factor_covariance.csv and specific_variance.csv, or covariance.csv for a model
-// with no factor form, and then model.json.
-func ModelFiles(f *core.Fitted) []File {
+// ModelFiles returns exposures, factor_covariance and specific_variance, or covariance for a model
+// with no factor form, and then the changes and model.json.
+func ModelFiles(f *core.Fitted, format Format) []File {
 	m, description := f.Model, jsonFile(modelDescription, newModelJSON(f))
+	changes := changesFile(f.Changes, format)
 	if m.Covariance != nil {
-		return []File{matrixFile(covarianceCSV, "asset", f.Assets, f.Assets, m.Covariance), description}
+		return []File{format.matrixFile(covarianceTable, "asset", f.Assets, f.Assets, m.Covariance), changes, description}
 	}
 	specific := mat.NewVecDense(len(m.Specific), m.Specific)
 	return []File{
-		matrixFile(exposuresCSV, "asset", f.Assets, m.Factors, m.Exposures),
-		matrixFile(factorCovarianceCSV, "factor", m.Factors, m.Factors, m.FactorCovariance),
-		matrixFile(specificVarianceCSV, "asset", f.Assets, []string{"specific_variance"}, specific),
-		description,
+		format.matrixFile(exposuresTable, "asset", f.Assets, m.Factors, m.Exposures),
+		format.matrixFile(factorCovarianceTable, "factor", m.Factors, m.Factors, m.FactorCovariance),
+		format.matrixFile(specificVarianceTable, "asset", f.Assets, []string{"specific_variance"}, specific),
+		changes, description,
 	}
 }
 
-// superseded returns the tables of the other form, if the files are a model. Left beside the new model.json,
-// they would pass for part of it.
+// superseded returns the tables of another form or format. Left beside the files, they would pass for part of them.
 func superseded(files []File) []string {
-	for _, file := range files {
-		switch file.Name {
-		case covarianceCSV:
-			return []string{exposuresCSV, factorCovarianceCSV, specificVarianceCSV}
-		case specificVarianceCSV:
-			return []string{covarianceCSV}
-		}
+	written := func(name string) bool { return slices.ContainsFunc(files, func(f File) bool { return f.Name == name }) }
+	switch {
+	case written(modelDescription):
+		return slices.DeleteFunc(slices.Clone(ModelNames), written)
+	case written(summaryName):
+		return slices.DeleteFunc(slices.Clone(ComparisonNames), written)
 	}
 	return nil
 }
 
 // matrixFile labels the rows and columns of values, which is not read if either has no labels.
-func matrixFile(name, corner string, rows, columns []string, values mat.Matrix) File {
-	return csvFile(name, append([]string{corner}, columns...), func(yield func([]string) bool) {
-		cells := make([]string, 1+len(columns))
+func (f Format) matrixFile(name, corner string, rows, columns []string, values mat.Matrix) File {
+	header := []column{{corner, textType}}
+	for _, label := range columns {
+		header = append(header, column{label, floatType})
+	}
+	return f.file(name, header, func(yield func([]any) bool) {
+		cells := make([]any, len(header))
 		for i, label := range rows {
 			cells[0] = label
 			for j := range columns {
-				cells[1+j] = exact(values.At(i, j))
+				cells[1+j] = values.At(i, j)
 			}
 			if !yield(cells) {
 				return
@@ -82,6 +88,8 @@ type modelJSON struct {
 	Seconds        number   `json:"seconds"`
 	PeriodsPerYear number   `json:"periods_per_year"`
 	Warnings       []string `json:"warnings"`
+	Thin           []string `json:"thin"`
+	auditJSON
 }
 
 func newModelJSON(f *core.Fitted) modelJSON {
@@ -89,7 +97,14 @@ func newModelJSON(f *core.Fitted) modelJSON {
 	if f.Model.Covariance != nil {
 		form = "covariance"
 	}
+	thin := []string{}
+	for i, isThin := range f.Thin {
+		if isThin {
+			thin = append(thin, f.Assets[i])
+		}
+	}
 	return modelJSON{
+		Thin: thin, auditJSON: newAuditJSON(f.Audit, f.Changes),
 		Name: f.Name, Estimator: f.Estimator, Selector: f.Selector,
 		Date: data.FormatDate(f.Date), Periods: f.Periods, Assets: len(f.Assets),
 		Form: form, Factors: list(f.Model.Factors), Selected: list(f.Selected),

@@ -139,13 +139,13 @@ func TestAwkwardNamesAreSafeToShow(t *testing.T) {
 			t.Errorf("too wide: %s", line)
 		}
 	}
-	if page := contents(t, report.ComparisonFiles(c))["report.html"]; strings.Contains(page, "<script") {
+	if page := contents(t, report.ComparisonFiles(c, report.CSV))["report.html"]; strings.Contains(page, "<script") {
 		t.Error("a name reached the page as markup")
 	}
 }
 
 func TestComparisonFiles(t *testing.T) {
-	files := contents(t, report.ComparisonFiles(comparison()))
+	files := contents(t, report.ComparisonFiles(comparison(), report.CSV))
 	wantJSON(t, files["summary.json"], `{
 	  "models": {
 	    "hybrid": {"estimator": "hfa", "selector": "greedy", "days": 2, "mean_loglik": 695.126, "stderr": 5.5,
@@ -157,13 +157,13 @@ func TestComparisonFiles(t *testing.T) {
 	      "seconds": 0.25, "fits": 0, "unconverged": 1, "warnings": []}},
 	  "ranking": ["hybrid", "ffa[10]"],
 	  "failures": {"broken": {"error": "the plugin crashed", "estimator": "mine", "days": 1, "warnings": []}},
-	  "periods_per_year": 252, "warnings": ["3 bad prints"]}`)
+	  "periods_per_year": 252, "warnings": ["3 bad prints"], `+emptyAudit)
 
 	const want = `date,model,loglik,fit_loglik,assets,selected,` +
-		`minvar_return,minvar_forecast_vol,refitted,iterations,converged
-2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true
-2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true
-2024-06-12,hybrid,690,,264,,0,0,false,0,false
+		`minvar_return,minvar_forecast_vol,refitted,iterations,converged,thin
+2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0
+2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0
+2024-06-12,hybrid,690,,264,,0,0,false,0,false,0
 `
 	if got := files["scores.csv"]; got != want {
 		t.Errorf("scores.csv:\n%swant:\n%s", got, want)
@@ -189,7 +189,7 @@ func TestModelTables(t *testing.T) {
 		{&risk.Model{Specific: []float64{1, 2}}, "exposures.csv", "asset\n000001\n\"A,B\"\n"},
 		{&risk.Model{Specific: []float64{1, 2}}, "factor_covariance.csv", "factor\n"},
 	} {
-		if got := contents(t, report.ModelFiles(fitted(test.model)))[test.file]; got != test.want {
+		if got := contents(t, report.ModelFiles(fitted(test.model), report.CSV))[test.file]; got != test.want {
 			t.Errorf("%s = %q, want %q", test.file, got, test.want)
 		}
 	}
@@ -197,10 +197,10 @@ func TestModelTables(t *testing.T) {
 
 func TestModelDescription(t *testing.T) {
 	f := fitted(factorModel())
-	wantJSON(t, contents(t, report.ModelFiles(f))["model.json"], `{
+	wantJSON(t, contents(t, report.ModelFiles(f, report.CSV))["model.json"], `{
 	  "name": "hybrid", "estimator": "hfa", "selector": "greedy", "date": "2024-06-11", "periods": 500, "assets": 2,
 	  "form": "factor", "factors": ["size", "stat_1"], "selected": ["size"], "loglik": 5.5, "iterations": 12,
-	  "converged": true, "seconds": 0.02, "periods_per_year": 252, "warnings": []}`)
+	  "converged": true, "seconds": 0.02, "periods_per_year": 252, "warnings": [], "thin": [], `+emptyAudit)
 	var out strings.Builder
 	check(t, report.FitTable(&out, f))
 	t.Log("\n" + out.String())
@@ -216,7 +216,7 @@ func TestNumbersReadBackExactly(t *testing.T) {
 		f.Assets[i] = strconv.Itoa(i)
 		f.Model.Specific[i] = math.Float64frombits(random.Uint64N(math.Float64bits(math.Inf(1))))
 	}
-	rows, err := csv.NewReader(strings.NewReader(contents(t, report.ModelFiles(f))["specific_variance.csv"])).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(contents(t, report.ModelFiles(f, report.CSV))["specific_variance.csv"])).ReadAll()
 	check(t, err)
 	for i, want := range f.Model.Specific {
 		if got, err := strconv.ParseFloat(rows[i+1][1], 64); err != nil || got != want {
@@ -224,3 +224,6 @@ func TestNumbersReadBackExactly(t *testing.T) {
 		}
 	}
 }
+
+const emptyAudit = `"version": "(devel)", "inputs": [], "changes": {},
+  "settings": {"data": {}, "models": {}, "backtest": {"warmup": 0, "refit_every": 0}}}`

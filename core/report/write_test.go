@@ -98,14 +98,14 @@ func TestPartialResultsLastUntilTheyAreReplaced(t *testing.T) {
 
 func TestAModelReplacesItsOtherForm(t *testing.T) {
 	dir := t.TempDir()
-	factorNames := []string{"exposures.csv", "factor_covariance.csv", "model.json", "specific_variance.csv"}
+	factorNames := []string{"changes.csv", "exposures.csv", "factor_covariance.csv", "model.json", "specific_variance.csv"}
 	for _, step := range []struct {
 		files []report.File
 		want  []string
 	}{
-		{report.ModelFiles(fitted(factorModel())), factorNames},
-		{report.ModelFiles(fitted(fullModel())), []string{"covariance.csv", "model.json"}},
-		{report.ModelFiles(fitted(factorModel())), factorNames},
+		{report.ModelFiles(fitted(factorModel()), report.CSV), factorNames},
+		{report.ModelFiles(fitted(fullModel()), report.Parquet), []string{"changes.parquet", "covariance.parquet", "model.json"}},
+		{report.ModelFiles(fitted(factorModel()), report.CSV), factorNames},
 	} {
 		check(t, report.Write(dir, step.files))
 		if got := slices.Sorted(maps.Keys(tree(t, dir))); !slices.Equal(got, step.want) {

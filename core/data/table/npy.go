@@ -18,7 +18,8 @@ var firstUnlabelledDay = time.Date(2000, time.January, 3, 0, 0, 0, 0, time.UTC)
 // readNPY reads a matrix, or a vector as one column, and puts the labels of its rows in a first column.
 func (t *Table) readNPY(content string) (err error) {
 	defer t.contain(&err)
-	reader, err := npy.NewReader(strings.NewReader(content))
+	unread := strings.NewReader(content)
+	reader, err := npy.NewReader(unread)
 	if err != nil {
 		return t.damaged(err)
 	}
@@ -27,7 +28,9 @@ func (t *Table) readNPY(content string) (err error) {
 		return fmt.Errorf("%s has %d dimensions; save a matrix", t.Path, len(shape))
 	}
 	rows, width := shape[0], append(shape, 1)[1]
-	if rows < 1 || width < 1 || rows > len(content)/width {
+	// The library would read zeros past the end. A type such as <f8 ends in its size.
+	size := max(1, atoi(strings.TrimLeft(reader.Header.Descr.Type, "<>|=fi")))
+	if rows < 1 || width < 1 || rows > unread.Len()/size/width {
 		return t.damaged(fmt.Errorf("it is empty, or too short for its shape %v", shape))
 	}
 	if err := CheckShape(t.Path, rows, width); err != nil {

@@ -28,7 +28,7 @@ func TestParseNumber(t *testing.T) {
 
 func TestMissingValuesAreNaN(t *testing.T) {
 	for _, cell := range []string{"", " ", "NA", "n/a", "#N/A", "NaN", "null", "-", ".", "-99.99", "-999", " -999.0"} {
-		table, err := parse("file", "a,b,c\nx,"+cell+",0.5\n", Options{})
+		table, err := decode("file", "a,b,c\nx,"+cell+",0.5\n", Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
