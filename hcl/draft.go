@@ -54,7 +54,9 @@ func (w *writer) dataBlock(file *data.Profile) error {
 		w.printf("%s ", quote(name))
 	}
 	w.printf("{\n")
-	for _, s := range [][2]string{{"path", file.Path}, {"row_labels", file.RowLabels}, {"column_labels", file.ColumnLabels}} {
+	for _, s := range [][2]string{
+		{"path", file.Path}, {"row_labels", file.RowLabels}, {"column_labels", file.ColumnLabels},
+	} {
 		if err := w.path(s[0], s[1]); err != nil {
 			return err
 		}

@@ -81,7 +81,7 @@ func isFiller(file *table.Table, column int) bool {
 	if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
 		return true
 	}
-	return column == 0 && (cells[0] == "0" || cells[0] == "1" || !file.IsDates(column)) && !slices.ContainsFunc(cells, func(cell string) bool {
+	return column == 0 && !file.IsDates(column) && !slices.ContainsFunc(cells, func(cell string) bool {
 		_, err := strconv.ParseUint(cell, 10, 64)
 		return err != nil
 	})

@@ -85,6 +85,11 @@ func TestInputsAreHashed(t *testing.T) {
 	}
 }
 
+func TestRespelledAssetsAreReported(t *testing.T) {
+	p := mustLoad(t, study(t, data.Simple, "date,ticker,ret 20210312,AB,0.01 20210315,ab,-0.01"))
+	checkWarns(t, p, `"AB" and "ab" count as two assets`)
+}
+
 func TestCRSPCodesAreMissing(t *testing.T) {
 	p := mustLoad(t, study(t, data.Simple, "PERMNO,date,RET 1,20210312,C 2,20210312,-66 3,20210312,-1"))
 	if got := fmt.Sprint(p.Returns.Row(0)); got != "[NaN NaN -1]" {

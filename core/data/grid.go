@@ -64,7 +64,11 @@ func (r *reader) readGrid(ctx context.Context, want content) (*grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	return joinPieces(r.Path, pieces)
+	g, err := joinPieces(r.Path, pieces)
+	if err == nil {
+		r.warnOfSplitAssets(g.assets)
+	}
+	return g, err
 }
 
 // joinPieces lays the pieces' values out by date and asset. Assets keep the order in which they first appear.

@@ -68,3 +68,20 @@ func checkIdentifiers(uncovered []string, anyCovered bool, rows keys, assets map
 	}
 	return nil
 }
+
+// plainSpelling makes names alike that differ only as typing makes them: in case, space, a last point or Unicode form.
+func plainSpelling(name string) string {
+	return strings.Join(strings.Fields(strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".")), " ")
+}
+
+// warnOfSplitAssets reports identifiers that were probably meant as one, whose history is then split.
+func (r *reader) warnOfSplitAssets(assets []string) {
+	spellings := make(map[string]string, len(assets))
+	for _, asset := range assets {
+		plain := plainSpelling(asset)
+		if other, ok := spellings[plain]; ok {
+			r.warnf("%s: %q and %q count as two assets; spell them alike if they are one", r.Path, other, asset)
+		}
+		spellings[plain] = asset
+	}
+}

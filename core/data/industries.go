@@ -2,9 +2,6 @@ package data
 
 import (
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -47,7 +44,7 @@ func (p *Panel) warnOfLookalikes(b *block, from origin) {
 			continue
 		}
 		seen[label] = true
-		plain := strings.Join(strings.Fields(strings.TrimRight(strings.ToLower(norm.NFKC.String(label)), ".")), " ")
+		plain := plainSpelling(label)
 		if other, ok := spellings[plain]; ok {
 			p.warnf("%s, %s: %q and %q count as two industries; spell them alike if they are one",
 				from.name, from.row(e.row), label, other)

@@ -83,8 +83,9 @@ func (f *fileReader) probeRows() (*Profile, error) {
 		p.Role = UniverseRole
 		return p, err
 	}
-	owner := max(0, findHeading(f.Header, assetHeadings))
-	if f.Layout = Static; f.dateColumn >= 0 || f.Table > 1 {
+	named := findHeading(f.Header, assetHeadings)
+	owner := max(0, named)
+	if f.Layout = Static; f.dateColumn >= 0 || f.Table > 1 || namesFields(f.Header) && named < 0 {
 		stamps, err := f.file.Dates(max(0, f.dateColumn))
 		if err != nil || f.dateColumn < 0 || f.Column != "" || namesFields(f.Header) {
 			return nil, err

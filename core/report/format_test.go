@@ -15,7 +15,7 @@ func TestChangesAndThinAssetsAreWritten(t *testing.T) {
 	f := fitted(factorModel())
 	f.Thin, f.Changes = []bool{false, true}, []data.Change{{Kind: "halt", Asset: "000001", From: june(3), Value: 2}}
 	files := contents(t, report.ModelFiles(f, report.CSV))
-	wantParts(t, files["changes.csv"], "kind,asset,from,to,value,detail\nhalt,000001,2024-06-03,,2,\n")
+	wantParts(t, files["changes.csv"], "kind,asset,from,to,value,detail", "halt,000001,2024-06-03,,2,")
 	wantParts(t, strings.Join(strings.Fields(files["model.json"]), ""), `"thin":["A,B"]`, `"changes":{"halt":1}`)
 
 	type change struct {

@@ -216,7 +216,8 @@ func TestNumbersReadBackExactly(t *testing.T) {
 		f.Assets[i] = strconv.Itoa(i)
 		f.Model.Specific[i] = math.Float64frombits(random.Uint64N(math.Float64bits(math.Inf(1))))
 	}
-	rows, err := csv.NewReader(strings.NewReader(contents(t, report.ModelFiles(f, report.CSV))["specific_variance.csv"])).ReadAll()
+	text := contents(t, report.ModelFiles(f, report.CSV))["specific_variance.csv"]
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	check(t, err)
 	for i, want := range f.Model.Specific {
 		if got, err := strconv.ParseFloat(rows[i+1][1], 64); err != nil || got != want {

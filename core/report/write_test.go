@@ -104,7 +104,8 @@ func TestAModelReplacesItsOtherForm(t *testing.T) {
 		want  []string
 	}{
 		{report.ModelFiles(fitted(factorModel()), report.CSV), factorNames},
-		{report.ModelFiles(fitted(fullModel()), report.Parquet), []string{"changes.parquet", "covariance.parquet", "model.json"}},
+		{report.ModelFiles(fitted(fullModel()), report.Parquet),
+			[]string{"changes.parquet", "covariance.parquet", "model.json"}},
 		{report.ModelFiles(fitted(factorModel()), report.CSV), factorNames},
 	} {
 		check(t, report.Write(dir, step.files))

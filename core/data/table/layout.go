@@ -135,7 +135,7 @@ func (t *Table) isComment(r record) bool {
 
 // dropFooter removes the notes and totals below the data. A last row that is merely damaged stays, to be refused.
 func (t *Table) dropFooter() {
-	dated := len(t.rows) > 0 && (isDate(t.cell(0, 0)) || t.Header[0] == "" && isYear(t.cell(0, 0)))
+	dated := len(t.rows) > 0 && t.startsWithDate()
 	for ; len(t.rows) > 1; t.rows = t.rows[:len(t.rows)-1] {
 		last := t.rows[len(t.rows)-1]
 		cells := t.delimiter.cells(last.text)
@@ -155,6 +155,11 @@ func (t *Table) dropFooter() {
 			return
 		}
 	}
+}
+
+func (t *Table) startsWithDate() bool {
+	first := t.cell(0, 0)
+	return isDate(first) || t.Header[0] == "" && isYear(first)
 }
 
 func isWords(cell string) bool {

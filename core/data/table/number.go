@@ -20,7 +20,7 @@ func isMissing(cell string) bool {
 var missing = math.NaN()
 
 // isCRSPCode reports whether cell is one of the letters by which CRSP says why a return is missing.
-func isCRSPCode(cell string) bool { return len(cell) == 1 && strings.Contains("ABCDEPST", cell) }
+func isCRSPCode(cell string) bool { return len(cell) == 1 && strings.ContainsAny(cell, "ABCDEPST") }
 
 var flagWords = map[string]float64{"true": 1, "yes": 1, "false": 0, "no": 0}
 

@@ -52,7 +52,8 @@ func (t *Table) readParquet(content string) (err error) {
 	isData := func(c *parquet.Column) bool { return !slices.Contains(pandas.Index, any(c.Name())) }
 	all := file.Root().Columns()
 	index := slices.DeleteFunc(slices.Clone(all), isData)
-	stored := slices.Concat(index, slices.DeleteFunc(slices.Clone(all), func(c *parquet.Column) bool { return !isData(c) }))
+	fields := slices.DeleteFunc(slices.Clone(all), func(c *parquet.Column) bool { return !isData(c) })
+	stored := slices.Concat(index, fields)
 
 	rows, columns := int(file.NumRows()), make([]typedColumn, len(stored))
 	var group errgroup.Group
