@@ -63,7 +63,7 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Comparison, error)
 	}
 	records := o.walkAll(ctx, j)
 	comparison := &Comparison{
-		Audit: j.audit(study.Data), Changes: j.panel.Changes,
+		Audit: j.audit(study.Data), Changes: j.changes,
 		Records: records, Summaries: backtest.Compare(records, j.panel.PeriodsPerYear),
 		PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
 	}
@@ -130,9 +130,9 @@ func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date ti
 	}
 	m, rows := j.models[0], j.calendar.End
 	fitted := &Fitted{
-		Audit: j.audit(study.Data), Changes: j.panel.Changes,
+		Audit: j.audit(study.Data), Changes: j.changes,
 		Name: m.Name, Estimator: m.Estimator.Name, Selector: m.selectorName(),
-		Date: j.panel.Dates[rows-1], Periods: rows, Assets: j.panel.Assets, PeriodsPerYear: j.panel.PeriodsPerYear,
+		Date: j.panel.Dates[rows-1], Periods: rows, PeriodsPerYear: j.panel.PeriodsPerYear,
 	}
 	err = o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
 		began := time.Now()
@@ -140,6 +140,7 @@ func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date ti
 		if err == nil {
 			fitted.Seconds, fitted.Model, fitted.Selected = time.Since(began).Seconds(), forecast.Model, forecast.Selected
 			fitted.Loglik, fitted.Iterations, fitted.Converged = forecast.Loglik, forecast.Iterations, !forecast.Unconverged
+			fitted.Assets, fitted.Thin = forecast.Assets, forecast.Thin
 			fitted.Warnings = slices.Concat(j.warnings, forecast.Warnings)
 		}
 		return err
@@ -157,10 +158,8 @@ func (o Orchestrator) open(
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	setup := backtest.Setup{
-		Panel: j.panel, View: m.view, Calendar: j.calendar, Capabilities: m.capabilities, Budget: m.budget,
-		Memory: m.Memory, Seed: m.Seed, Tuning: o.Tuning, Threads: threads,
-	}
+	setup := j.setup(m)
+	setup.Tuning, setup.Threads = o.Tuning, threads
 	if o.Progress != nil {
 		setup.Progress = func(done, total int) { o.Progress(m.Name, done, total) }
 	}

@@ -10,6 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/screen"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/internal/near"
 )
@@ -17,9 +18,11 @@ import (
 // job is a study that has passed every check that needs no fit.
 type job struct {
 	panel    *data.Panel
+	tape     *screen.Tape
 	calendar backtest.Calendar
 	models   []*planned
 	warnings []string
+	changes  []data.Change
 }
 
 // planned is a model with its options resolved.
@@ -28,6 +31,14 @@ type planned struct {
 	capabilities risk.Capabilities
 	view         *data.View
 	budget       *int
+}
+
+// setup returns what a model's walk needs of the job.
+func (j *job) setup(m *planned) backtest.Setup {
+	return backtest.Setup{
+		Panel: j.panel, Tape: j.tape, View: m.view, Calendar: j.calendar,
+		Capabilities: m.capabilities, Budget: m.budget, Memory: m.Memory, Seed: m.Seed,
+	}
 }
 
 // prepare reports as many problems at once as it can.
@@ -56,10 +67,12 @@ func (o Orchestrator) prepare(
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
+	j.tape = screen.Run(j.panel, j.calendar.End)
 	for _, m := range j.models {
 		problems = append(problems, o.plan(ctx, j, m))
 	}
-	j.warnings = j.panel.Warnings
+	j.warnings = slices.Concat(j.panel.Warnings, screen.Warnings(j.tape.Changes))
+	j.changes = slices.Concat(j.panel.Changes, j.tape.Changes)
 	return j, errors.Join(problems...)
 }
 
@@ -116,13 +129,14 @@ func (o Orchestrator) plan(ctx context.Context, j *job, m *planned) (err error) 
 	if m.view, err = j.panel.Columns(m.Exposures); err != nil {
 		return risk.Blame(err, "model", m.Name, "exposures")
 	}
-	exposures, err := m.view.At(rows - 1)
+	if !m.capabilities.Gaps && j.tape.Ragged {
+		return risk.Blame(fmt.Errorf("estimator %q takes no missing returns, and these have gaps, halts or bad prints; "+
+			"hyfa inspect lists them, and screen = false takes halts and prints as given", m.Estimator.Name),
+			"model", m.Name, "estimator")
+	}
+	shape, err := j.setup(m).Shape(m.Selector != nil)
 	if err != nil {
 		return err
-	}
-	shape := risk.Shape{Assets: len(j.panel.Assets), Periods: m.Memory.Reach(rows), Selected: m.Selector != nil}
-	if exposures != nil {
-		shape.Candidates = exposures.Candidates
 	}
 	plan, err := o.Provider.Plan(ctx, m.Estimator, shape)
 	if err != nil || m.Selector == nil {

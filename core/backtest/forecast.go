@@ -12,43 +12,80 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Forecast is a fitted model that has been checked.
+// Forecast is a model of every asset in the universe.
 type Forecast struct {
 	risk.Fit
+	Assets   []string // the names of the model's assets; set by Latest
+	Thin     []bool   // for each: whether the estimator left it out, and the host filled it in; may be nil
 	Selected []string // the candidates that a selector chose for it
 
-	gaussian *factor.Gaussian
+	marginals *marginals
+	scored    bool
+}
 
-	minVarWeights    []float64 // nil until the first score
-	minVarVolatility float64
+// score holds the forecast against one period's returns.
+func (f *Forecast) score(e *kernel.Engine, o outcome) (Period, error) {
+	m, err := f.marginals.of(e, o.columns)
+	if err != nil {
+		return Period{}, err
+	}
+	if m.minVarWeights == nil {
+		m.minVarWeights = m.Solve(slices.Repeat([]float64{1}, len(o.returns)))
+		m.minVariance = 1 / floats.Sum(m.minVarWeights)
+		floats.Scale(m.minVariance, m.minVarWeights)
+	}
+	period := Period{
+		Loglik: m.Loglik(o.returns), FitLoglik: f.Loglik, Assets: len(o.returns), Selected: f.Selected,
+		MinVarReturn: floats.Dot(m.minVarWeights, o.returns), MinVarVolatility: math.Sqrt(m.minVariance),
+		Refitted: !f.scored, Iterations: f.Iterations, Converged: !f.Unconverged,
+	}
+	for i, thin := range f.Thin {
+		if !thin {
+			continue
+		}
+		if _, scored := slices.BinarySearch(o.columns, f.Model.Assets[i]); scored {
+			period.Thin++
+		}
+	}
+	f.scored = true
+	return period, nil
+}
+
+// marginals is a checked model, ready to score whichever of its assets have a return.
+type marginals struct {
+	model  *risk.Model
+	latest *marginal
+}
+
+// marginal is a model on some of its assets.
+type marginal struct {
+	*factor.Gaussian
+	columns []int
+
+	minVarWeights []float64 // nil until needed
+	minVariance   float64
 }
 
 // check is the only door through which an estimator's model enters the host.
-func check(e *kernel.Engine, model *risk.Model, assets int) (*factor.Gaussian, error) {
+func check(e *kernel.Engine, model *risk.Model, columns int) (*marginals, error) {
 	gaussian, err := factor.NewGaussian(e, model)
-	if err == nil && (model.Size() != assets || model.Assets != nil && !slices.Equal(model.Assets, allOf(assets))) {
-		err = fmt.Errorf("it covers %d assets, not all %d", model.Size(), assets)
+	if err == nil {
+		err = model.CheckAssets(columns)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the estimator returned a bad model: %w", err)
 	}
-	return gaussian, nil
+	return &marginals{model, &marginal{Gaussian: gaussian, columns: model.Covered()}}, nil
 }
 
-func allOf(n int) []int { return risk.FullSet(n).Candidates }
-
-// score holds the forecast against one period's returns.
-func (f *Forecast) score(returns []float64) Period {
-	refitted := f.minVarWeights == nil
-	if refitted {
-		f.minVarWeights = f.gaussian.Solve(slices.Repeat([]float64{1}, len(returns)))
-		variance := 1 / floats.Sum(f.minVarWeights)
-		floats.Scale(variance, f.minVarWeights)
-		f.minVarVolatility = math.Sqrt(variance)
+// of returns the marginal on the given columns, which the model must cover.
+func (m *marginals) of(e *kernel.Engine, columns []int) (*marginal, error) {
+	if !slices.Equal(columns, m.latest.columns) {
+		gaussian, err := factor.NewGaussian(e, m.model.Among(columns))
+		if err != nil {
+			return nil, err
+		}
+		m.latest = &marginal{Gaussian: gaussian, columns: columns}
 	}
-	return Period{
-		Loglik: f.gaussian.Loglik(returns), FitLoglik: f.Loglik, Assets: len(returns), Selected: f.Selected,
-		MinVarReturn: floats.Dot(f.minVarWeights, returns), MinVarVolatility: f.minVarVolatility,
-		Refitted: refitted, Iterations: f.Iterations, Converged: !f.Unconverged,
-	}
+	return m.latest, nil
 }

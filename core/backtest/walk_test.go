@@ -11,6 +11,7 @@ import (
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/screen"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/estimators/ols"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -45,6 +46,7 @@ func setUp(t *testing.T, calendar backtest.Calendar) (backtest.Setup, *spy) {
 	library, err := session.NewLibrary(estimator)
 	rt.Check(t, err)
 	s := backtest.Setup{Panel: market.Panel(t), Calendar: calendar, Threads: func() int { return 1 }}
+	s.Tape = screen.Run(s.Panel, len(s.Panel.Dates))
 	s.Estimator, err = library.OpenEstimator(t.Context(), session.Choice{Name: "ols"})
 	rt.Check(t, err)
 	s.View, err = s.Panel.Columns(nil)

@@ -6,21 +6,21 @@ package backtest
 
 import (
 	"context"
-	"fmt"
-	"slices"
+	"errors"
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/factor"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/screen"
 	"hyfa.dev/hyfa/core/session"
 )
 
 // Setup is one model, ready to walk.
 type Setup struct {
 	Panel    *data.Panel
-	View     *data.View // the exposures that the model may use
+	Tape     *screen.Tape // the panel's screening, at least to the calendar's end
+	View     *data.View   // the exposures that the model may use
 	Calendar Calendar
 
 	Estimator    session.Estimator
@@ -41,14 +41,17 @@ type walker struct {
 	Setup
 	feed   feed
 	fitter fitter
+	filler filler
 	engine *kernel.Engine
 
+	live     []int // the columns in the universe at the last refit
 	forecast *Forecast
 	warnings []string
 
 	// With a selector: its memory, its last proposals, and their scores since.
 	memory    risk.State
-	proposals []*factor.Gaussian
+	proposals []*marginals
+	common    []int // the columns that every proposal covers
 	scores    [][]float64
 }
 
@@ -56,7 +59,7 @@ func newWalker(s Setup) *walker {
 	recurring := s.Calendar.End-s.Calendar.Start(s.Selector != nil) > s.Calendar.RefitEvery
 	return &walker{
 		Setup: s,
-		feed:  feed{panel: s.Panel, view: s.View, pastExposures: s.Capabilities.PastExposures},
+		feed:  newFeed(s), filler: filler{groups: s.Panel.Groups()},
 		fitter: fitter{
 			estimator: s.Estimator, threads: s.Threads,
 			batch: session.Batch{Memory: s.Memory, Seed: s.Seed, Tuning: s.Tuning, Recurring: recurring},
@@ -69,11 +72,10 @@ func newWalker(s Setup) *walker {
 func Walk(ctx context.Context, s Setup) Record {
 	began, w := time.Now(), newWalker(s)
 	var record Record
-	record.Err = w.walk(ctx, func(row int) {
-		period := w.forecast.score(s.Panel.Returns.Row(row))
-		period.Date = s.Panel.Dates[row]
-		record.Periods = append(record.Periods, period)
-	})
+	record.Periods, record.Err = w.walk(ctx)
+	if record.Err == nil && len(record.Periods) == 0 {
+		record.Err = errors.New("no asset has a return to score in the backtest's periods")
+	}
 	record.Fits, record.Warnings, record.Seconds = w.fitter.fits, w.warnings, time.Since(began).Seconds()
 	if s.Selector != nil {
 		record.Candidates = s.View.Names()
@@ -85,83 +87,57 @@ func Walk(ctx context.Context, s Setup) Record {
 // The calendar must score nothing: its First and End are the number of rows to use.
 func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	w := newWalker(s)
-	if err := w.walk(ctx, nil); err != nil {
+	if _, err := w.walk(ctx); err != nil {
 		return nil, err
 	}
 	if err := w.refit(ctx, s.Calendar.End); err != nil {
 		return nil, err
 	}
+	for _, column := range w.live {
+		w.forecast.Assets = append(w.forecast.Assets, s.Panel.Assets[w.feed.assets[column]])
+	}
 	return w.forecast, nil
 }
 
-func (w *walker) walk(ctx context.Context, score func(row int)) error {
+func (w *walker) walk(ctx context.Context) (periods []Period, _ error) {
 	start := w.Calendar.Start(w.Selector != nil)
 	for row := start; row < w.Calendar.End; row++ {
 		if row == start || w.Calendar.refits(row) {
 			if err := w.refit(ctx, row); err != nil {
-				return err
+				return periods, err
 			}
 		}
-		if w.Selector != nil {
-			scores := make([]float64, len(w.proposals))
-			for i, proposal := range w.proposals {
-				scores[i] = proposal.Loglik(w.Panel.Returns.Row(row))
-			}
-			w.scores = append(w.scores, scores)
+		if err := w.scoreProposals(row); err != nil {
+			return periods, err
 		}
-		if row >= w.Calendar.First {
-			score(row)
+		if o := w.feed.outcome(row, w.live); row >= w.Calendar.First && len(o.columns) > 0 {
+			period, err := w.forecast.score(w.engine, o)
+			if err != nil {
+				return periods, err
+			}
+			period.Date = w.Panel.Dates[row]
+			periods = append(periods, period)
 		}
 		if w.Progress != nil {
 			w.Progress(row+1-start, w.Calendar.End-start)
 		}
 	}
-	return nil
+	return periods, nil
 }
 
-// refit makes a new forecast from the given number of rows.
-func (w *walker) refit(ctx context.Context, rows int) (err error) {
-	defer func() {
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		} else if err != nil {
-			err = fmt.Errorf("fitting on the data up to %s: %w", data.FormatDate(w.Panel.Dates[rows-1]), err)
-		}
-	}()
-	update, err := w.feed.advance(rows)
-	if err != nil {
-		return err
+// scoreProposals scores the selector's proposals on the assets that they all cover.
+func (w *walker) scoreProposals(row int) error {
+	if w.Selector == nil {
+		return nil
 	}
-	w.fitter.newRound(update)
-	selection, err := w.choose(ctx)
-	if err != nil {
-		return err
-	}
-	fits, err := w.fitter.fit(ctx, selection.Proposals, true)
-	if err != nil {
-		return err
-	}
-	w.proposals = make([]*factor.Gaussian, len(fits))
-	for i, fit := range fits {
-		if w.proposals[i], err = check(w.engine, fit.Model, len(w.Panel.Assets)); err != nil {
+	o, scores := w.feed.outcome(row, w.common), make([]float64, len(w.proposals))
+	for i := 0; i < len(scores) && len(o.columns) > 0; i++ {
+		m, err := w.proposals[i].of(w.engine, o.columns)
+		if err != nil {
 			return err
 		}
+		scores[i] = m.Loglik(o.returns)
 	}
-	w.adopt(selection, fits[selection.Choice])
+	w.scores = append(w.scores, scores)
 	return nil
-}
-
-func (w *walker) adopt(selection risk.Selection, chosen *keptFit) {
-	w.fitter.lastChoice, w.memory, w.scores = chosen.handle, selection.State, nil
-	w.forecast = &Forecast{Fit: chosen.Fit, gaussian: w.proposals[selection.Choice]}
-	if w.Selector != nil {
-		for _, candidate := range selection.Proposals[selection.Choice].Candidates {
-			w.forecast.Selected = append(w.forecast.Selected, w.feed.exposures.Candidates[candidate].Name)
-		}
-	}
-	for _, warning := range chosen.Warnings {
-		if !slices.Contains(w.warnings, warning) {
-			w.warnings = append(w.warnings, warning)
-		}
-	}
 }

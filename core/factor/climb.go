@@ -15,6 +15,15 @@ type method interface {
 	retreat(gain float64) bool
 }
 
+// plainEM is the textbook iteration: no expansion, and no memory of earlier steps.
+type plainEM struct {
+	surface
+}
+
+func (m plainEM) try(next, from *point) { m.step(next, from) }
+
+func (plainEM) retreat(float64) bool { return false }
+
 // ascent is the outcome of a climb.
 type ascent struct {
 	*point
@@ -22,14 +31,16 @@ type ascent struct {
 	converged  bool
 }
 
-// climb iterates from the model that the surface is set to. It moves only to higher points, so ℓ never falls.
-func (o Solver) climb(ctx context.Context, f *surface) (ascent, error) {
-	var way method = plainEM{f}
+// climb iterates from the model that the frame is set to. It moves only to higher points, so ℓ never falls.
+func (o Solver) climb(ctx context.Context, f *frame) (ascent, error) {
+	s := f.surface()
+	var way method = plainEM{s}
 	if o.Method != MethodEM {
-		way = newQuasiNewton(f)
+		way = newQuasiNewton(f, s)
 	}
 	best, trial := ascent{point: f.newPoint(), iterations: 1}, f.newPoint()
-	f.evaluate(best.point, f.bestMix)
+	free := f.scope()
+	s.begin(best.point)
 	if math.IsNaN(best.loglik) {
 		return best, errors.New("the likelihood is not a number at the start of the fit")
 	}
@@ -40,6 +51,7 @@ func (o Solver) climb(ctx context.Context, f *surface) (ascent, error) {
 		if err := ctx.Err(); err != nil {
 			return best, err
 		}
+		free()
 		way.try(trial, best.point)
 		best.iterations++
 		gain := trial.loglik - best.loglik

@@ -130,7 +130,7 @@ func TestExtremeScales(t *testing.T) {
 	market := rt.Draw(5, 100, 15, 2, 2)
 	eachMethod(t, func(t *testing.T, solver factor.Solver) {
 		want := fit(t, solver, market.Problem(t), 2)
-		for _, scale := range []float64{1e-20, 1e-6, 1e6, 1e10} {
+		for _, scale := range []float64{1e-20, 1e-6, 1e6, 1e10, 1e20} {
 			scaled := rt.Market{Returns: &mat.Dense{}, Exposures: market.Exposures}
 			scaled.Returns.Scale(scale, market.Returns)
 			got := soundFit(t, solver, scaled, scaled.Problem(t), 2)
@@ -152,9 +152,14 @@ func TestAsManyFactorsAsAreAllowed(t *testing.T) {
 	})
 }
 
-func TestStillAssetIsRefusedByName(t *testing.T) {
+func TestStillAssetIsLeftOut(t *testing.T) {
 	market := rt.Draw(7, 30, 5, 0, 1)
 	market.Returns.SetCol(2, slices.Repeat([]float64{0}, 30))
-	_, err := factor.NewSolver().Fit(t.Context(), market.Problem(t), 1)
-	rt.Fails(t, err, `"a2"`)
+	fit, err := factor.NewSolver().Fit(t.Context(), market.Problem(t), 1)
+	rt.Check(t, err)
+	rt.Equal(t, "the assets", fit.Model.Assets, []int{0, 1, 3, 4})
+
+	market.Returns.Zero()
+	_, err = factor.NewSolver().Fit(t.Context(), market.Problem(t), 1)
+	rt.Fails(t, err, "no asset", "moves")
 }

@@ -37,7 +37,7 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 		return g, nil
 	}
 
-	a := algebra{e}
+	a := algebra{Engine: e}
 	g.precision = a.matrix(1, g.size)
 	for i, variance := range model.Specific {
 		if !(variance > 1e-150 && variance < 1e150) {
@@ -45,25 +45,29 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 		}
 		g.precision.Data[i] = 1 / variance
 	}
-	loadings, err := a.loadingsOf(model)
+	root, err := a.factorRoot(model)
 	if err != nil {
 		return nil, err
 	}
+	loadings := a.loadingsOf(model, root)
 	weighted := a.scaled(loadings, g.precision)
 	m := a.gram(loadings, weighted)
 	addToDiagonal(m, 1)
-	root, logDet := a.whitener(m)
+	whitener, logDet := a.whitener(m)
 	if !isFinite(logDet) {
 		return nil, errors.New("the exposures are not all finite, or dwarf the specific variances")
 	}
 	g.v, g.logDet = loadings, logDet+sumOfLogs(model.Specific)
-	a.Mul(g.v, root, weighted)
+	a.Mul(g.v, whitener, weighted)
 	return g, nil
 }
 
 func checkShapes(model *risk.Model) error {
 	if model == nil || model.Size() == 0 {
 		return errors.New("the model is empty")
+	}
+	if model.Assets != nil && len(model.Assets) != model.Size() {
+		return fmt.Errorf("the model lists %d assets, but covers %d", len(model.Assets), model.Size())
 	}
 	var rows, cols, factors int
 	if model.Exposures != nil {
@@ -82,19 +86,26 @@ func checkShapes(model *risk.Model) error {
 	return nil
 }
 
-// loadingsOf returns C, k×m, with Cᵀ·C = B·X·Bᵀ.
-func (a algebra) loadingsOf(model *risk.Model) (kernel.Matrix, error) {
-	k, m := len(model.Factors), model.Size()
+// loadingsOf returns C, k×m, with Cᵀ·C = B·X·Bᵀ, from the model's factorRoot.
+func (a algebra) loadingsOf(model *risk.Model, root kernel.Matrix) kernel.Matrix {
+	if root.Rows == 0 {
+		return a.matrix(0, model.Size())
+	}
+	return a.mul(root, a.transpose(kernel.View(model.Exposures)))
+}
+
+// factorRoot returns T with Tᵀ·T = X.
+func (a algebra) factorRoot(model *risk.Model) (kernel.Matrix, error) {
+	k := len(model.Factors)
 	if k == 0 {
-		return a.matrix(0, m), nil
+		return a.matrix(0, 0), nil
 	}
 	x := kernel.FromGonum(model.FactorCovariance)
 	if !isFinite(floats.Sum(x.Data)) {
 		return x, errors.New("the factor covariance is not finite")
 	}
-	exposures := kernel.FromGonum(model.Exposures.T())
 	if l, ok := a.cholesky(x); ok {
-		return a.mul(a.transpose(l), exposures), nil
+		return a.transpose(l), nil
 	}
 	// X may rightly be singular, as when exposures are dependent.
 	scales := normalise(x)
@@ -106,7 +117,7 @@ func (a algebra) loadingsOf(model *risk.Model) (kernel.Matrix, error) {
 		floats.Div(root.Row(i), scales)
 		scale(root.Row(i), math.Sqrt(max(value, 0)))
 	}
-	return a.mul(root, exposures), nil
+	return root, nil
 }
 
 // Solve returns Ω⁻¹·y.
@@ -126,47 +137,7 @@ func (g *Gaussian) Solve(y []float64) []float64 {
 
 // Loglik returns the log-likelihood of one period's returns.
 func (g *Gaussian) Loglik(y []float64) float64 {
-	return loglik(g.size, g.logDet, floats.Dot(y, g.Solve(y)))
-}
-
-// inSample needs the moments formed if the model has no factor form.
-func (g *Gaussian) inSample(moments *Moments) float64 {
-	var trace float64
-	if g.full != nil {
-		var inverse mat.SymDense
-		_ = g.full.InverseTo(&inverse) // as in Solve
-		for i := range g.size {
-			for j := i; j < g.size; j++ {
-				trace += float64(min(j-i, 1)+1) * inverse.At(i, j) * moments.formed.At(j, i)
-			}
-		}
-	} else {
-		product := kernel.NewMatrix(g.v.Rows, g.size)
-		moments.Mul(product, g.v)
-		trace = floats.Dot(moments.Diagonal.Row(0), g.precision.Row(0)) - floats.Dot(product.Data, g.v.Data)
-	}
-	return loglik(g.size, g.logDet, trace)
-}
-
-// InSample returns any model's log-likelihood per period on the problem's history.
-func InSample(p risk.Problem, model *risk.Model) (float64, error) {
-	p.Engine = p.Kernel()
-	g, err := NewGaussian(p.Engine, model)
-	if err != nil {
-		return 0, err
-	}
-	if assets := len(p.History.Assets()); g.size != assets {
-		return 0, fmt.Errorf("the model covers %d assets, not %d", g.size, assets)
-	}
-	form := FormAuto
-	if g.full != nil {
-		form = FormMoments
-	}
-	moments, err := NewMoments(p, form, len(model.Factors))
-	if err != nil {
-		return 0, err
-	}
-	return g.inSample(moments), nil
+	return loglik(float64(g.size), g.logDet, floats.Dot(y, g.Solve(y)))
 }
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -17,7 +17,8 @@ const remembered = 5
 // gradient is the EM step itself, so the first step is EM's, and later ones correct it for the curvature seen.
 // Unlike Anderson mixing, it is not drawn to the saddle points that lie between maxima.
 type quasiNewton struct {
-	*surface
+	*frame
+	surface surface
 
 	// Slot j of the ring holds in row 2j the step that reached a point, and in row 2j+1 the gradient there,
 	// each as C₂ and then R. The recursion runs on their dot products, so it reads the rows only twice.
@@ -27,16 +28,23 @@ type quasiNewton struct {
 
 	step       kernel.Matrix // one row, laid out as the ring's
 	slope      float64       // of ℓ along step
-	volatility kernel.Matrix // √R at the last point
-	units      kernel.Matrix // room for ±1/√R
+	boost      []float64     // 1/√coverage: an asset with gaps has less curvature, and takes longer steps
+	volatility kernel.Matrix // boost·√R at the last point
+	units      kernel.Matrix // room for ±boost/√R
 	falls      int           // since the last point
 }
 
-func newQuasiNewton(f *surface) *quasiNewton {
-	length := (f.s + 1) * f.z.Stride
+func newQuasiNewton(f *frame, s surface) *quasiNewton {
+	length, boost := (f.s+1)*f.z.Stride, f.matrix(1, f.z.Cols).Row(0)
+	floats.AddConst(1, boost)
+	if gaps := f.moments.gaps; gaps != nil {
+		for i, coverage := range gaps.coverage.Row(0) {
+			boost[i] = 1 / math.Sqrt(coverage)
+		}
+	}
 	return &quasiNewton{
-		surface: f,
-		ring:    f.matrix(2*remembered, length), dots: f.matrix(2*remembered, 2*remembered),
+		frame: f, surface: s, boost: boost,
+		ring: f.matrix(2*remembered, length), dots: f.matrix(2*remembered, 2*remembered),
 		step: f.matrix(1, length), volatility: f.matrix(1, f.z.Cols), units: f.matrix(2, f.z.Cols),
 	}
 }
@@ -54,12 +62,11 @@ func (q *quasiNewton) try(next, from *point) {
 	}
 	if q.falls < 2 {
 		q.move(from)
+		q.surface.leap(next, from)
 	} else {
-		q.z.Copy(from.nextLoadings.Slice(0, q.s))
-		q.specific.Copy(from.nextSpecific)
 		q.points = 0
+		q.surface.step(next, from)
 	}
-	q.evaluate(next, q.bestMix)
 	if next.loglik >= from.loglik {
 		q.falls = 0
 	}
@@ -82,13 +89,13 @@ func (q *quasiNewton) remember(p *point) {
 	loadings, specific := q.parts(q.ring.Row(2*slot + 1))
 	volatility, plus, minus, next := q.volatility.Row(0), q.units.Row(0), q.units.Row(1), p.nextSpecific.Row(0)
 	for i, r := range p.specific.Row(0) {
-		volatility[i] = math.Sqrt(r)
-		plus[i] = 1 / volatility[i]
+		volatility[i] = q.boost[i] * math.Sqrt(r)
+		plus[i] = volatility[i] / r
 		minus[i] = -plus[i]
-		specific[i] = math.Sqrt2 * (next[i] - r) / (next[i] + r) // ln(next/r)/√2, nearly, without the logarithm
+		specific[i] = q.boost[i] * math.Sqrt2 * (next[i] - r) / (next[i] + r) // nearly ln(next/r)/√2
 	}
-	q.ScaleColumns(loadings, p.nextLoadings.Slice(0, q.s), q.units.Slice(0, 1))
-	q.ScaleColumnsAdd(loadings, p.statistical, q.units.Slice(1, 2), loadings)
+	q.ScaleColumns(loadings, p.nextStatistical, q.units.Slice(0, 1))
+	q.ScaleColumnsAdd(loadings, p.base, q.units.Slice(1, 2), loadings)
 
 	rows := 2 * min(q.points, remembered)
 	fresh := q.matrix(2, rows)
@@ -158,14 +165,14 @@ func (q *quasiNewton) aim() {
 	q.Mul(q.step, weights, q.ring.Slice(0, rows))
 }
 
-// move sets the surface to one step from p.
+// move sets the frame to one step from p.
 func (q *quasiNewton) move(p *point) {
 	const furthest = 0.95 // R changes at most 39-fold
 	loadings, specific := q.parts(q.step.Row(0))
-	q.ScaleColumnsAdd(q.z.Slice(0, q.s), loadings, q.volatility, p.statistical)
+	q.ScaleColumnsAdd(q.z.Slice(0, q.s), loadings, q.volatility, p.base)
 	next, variances := q.specific.Row(0), q.moments.Diagonal.Row(0)
 	for i, r := range p.specific.Row(0) {
-		change := specific[i] * (1 / math.Sqrt2)
+		change := q.boost[i] * specific[i] * (1 / math.Sqrt2)
 		if math.Abs(change) > furthest {
 			change = math.Copysign(furthest, change)
 		}

@@ -13,6 +13,7 @@ import (
 
 // Parts are a factor model in the kernel's layout. Either kind of factor may be left out.
 type Parts struct {
+	Assets      []int         // the History's columns; nil is all
 	Names       []string      // of the fundamental factors
 	Exposures   kernel.Matrix // f×m
 	Covariance  kernel.Matrix // f×f
@@ -22,35 +23,40 @@ type Parts struct {
 
 // Model copies the parts into a model, with the statistical factors named stat_1, stat_2, …
 func (p Parts) Model() *risk.Model {
-	model := &risk.Model{Factors: slices.Clone(p.Names), Specific: slices.Clone(p.Specific)}
+	model := &risk.Model{Assets: slices.Clone(p.Assets), Factors: slices.Clone(p.Names), Specific: slices.Clone(p.Specific)}
 	f, k := len(p.Names), len(p.Names)+p.Statistical.Rows
 	if k == 0 {
 		return model
 	}
 	model.Exposures, model.FactorCovariance = mat.NewDense(len(p.Specific), k, nil), mat.NewSymDense(k, nil)
+	stacked := p.Statistical
+	if f > 0 {
+		stacked = kernel.NewMatrix(k, len(p.Specific))
+		stacked.Copy(p.Exposures)
+		stacked.Slice(f, k).Copy(p.Statistical)
+	}
+	kernel.View(model.Exposures).Transpose(stacked)
 	for j := range f {
-		model.Exposures.SetCol(j, p.Exposures.Row(j))
 		for i := range j + 1 {
 			model.FactorCovariance.SetSym(i, j, p.Covariance.At(i, j))
 		}
 	}
 	for j := f; j < k; j++ {
 		model.Factors = append(model.Factors, "stat_"+strconv.Itoa(j-f+1))
-		model.Exposures.SetCol(j, p.Statistical.Row(j-f))
 		model.FactorCovariance.SetSym(j, j, 1)
 	}
 	return model
 }
 
 // FloorWarnings names the assets whose specific variance is at or near its floor.
-func FloorWarnings(assets []string, specific []float64, moments *Moments) []string {
+func FloorWarnings(h *risk.History, specific []float64, moments *Moments) []string {
 	// The likelihood is flat near the floor, so a fit that is heading there may stop short of it.
 	const near = 10 * FloorShare
 	var warnings []string
 	for i, variance := range moments.Diagonal.Row(0) {
 		if specific[i] < near*variance {
 			warnings = append(warnings, fmt.Sprintf("the factors explain nearly all the variance of %q: "+
-				"it may duplicate another asset, be alone in its industry, or have a factor to itself", assets[i]))
+				"it may duplicate another asset, be alone in its industry, or have a factor to itself", moments.name(h, i)))
 		}
 	}
 	return warnings

@@ -14,9 +14,8 @@ import (
 // algebra does the k×k arithmetic between products. Unlike gonum's, its matrices may be empty.
 type algebra struct {
 	*kernel.Engine
+	arena *arena // may be nil
 }
-
-func (a algebra) matrix(rows, cols int) kernel.Matrix { return kernel.NewMatrix(rows, cols) }
 
 // mul returns x·y.
 func (a algebra) mul(x, y kernel.Matrix) kernel.Matrix {
@@ -51,6 +50,13 @@ func (a algebra) scaled(x, scale kernel.Matrix) kernel.Matrix {
 	return result
 }
 
+// negated returns −x.
+func (a algebra) negated(x kernel.Matrix) kernel.Matrix {
+	result := a.corner(x, 0, 0)
+	scale(result.Data, -1)
+	return result
+}
+
 // corner returns a copy of x from element (row, col) to its bottom right.
 func (a algebra) corner(x kernel.Matrix, row, col int) kernel.Matrix {
 	part := a.matrix(x.Rows-row, x.Cols-col)
@@ -61,7 +67,7 @@ func (a algebra) corner(x kernel.Matrix, row, col int) kernel.Matrix {
 }
 
 // cholesky returns the lower triangular L with L·Lᵀ = s, and whether s is positive definite.
-// It is written out because gonum's takes several times as long at these sizes, and a step needs four.
+// It is written out because gonum's takes several times as long at these sizes, and a step needs three.
 func (a algebra) cholesky(s kernel.Matrix) (kernel.Matrix, bool) {
 	l := a.matrix(s.Rows, s.Rows)
 	for j := range s.Rows {
@@ -102,7 +108,7 @@ func (a algebra) whitener(s kernel.Matrix) (kernel.Matrix, float64) {
 
 // looseWhitener is whitener for a Gram matrix whose rows may be dependent. A ridge leaves those directions near zero.
 func (a algebra) looseWhitener(gram kernel.Matrix) kernel.Matrix {
-	const ridge, least = 1e-11, 1e-30
+	const ridge, least = 1e-11, 1e-100
 	ridged := a.corner(gram, 0, 0)
 	for i := range ridged.Rows {
 		ridged.Set(i, i, ridged.At(i, i)*(1+ridge)+least)
@@ -147,16 +153,6 @@ func addToDiagonal(s kernel.Matrix, v float64) {
 	}
 }
 
-// addScaled adds factor·x to dst.
-func addScaled(dst kernel.Matrix, factor float64, x kernel.Matrix) {
-	for i := range x.Rows {
-		row := dst.Row(i)
-		for j, v := range x.Row(i) {
-			row[j] += factor * v
-		}
-	}
-}
-
 // dot and scale serve rows too short to repay a call into assembly.
 func dot(x, y []float64) float64 {
 	sum := 0.0
@@ -182,4 +178,13 @@ func sumOfLogs(x []float64) float64 {
 		}
 	}
 	return sum + math.Log(product)
+}
+
+// quadratic returns xᵀ·s·x.
+func quadratic(x []float64, s kernel.Matrix) float64 {
+	sum := 0.0
+	for i, v := range x {
+		sum += v * dot(x, s.Row(i))
+	}
+	return sum
 }

@@ -37,17 +37,18 @@ func NewSolver() Solver {
 func (o Solver) Fit(ctx context.Context, p risk.Problem, statistical int) (risk.Fit, error) {
 	p.Engine = p.Kernel()
 	names, exposures := p.Exposures()
-	periods := p.Memory.Reach(len(p.History.Dates()))
-	if err := CheckSize(exposures.Cols, periods, len(names), statistical); err != nil {
-		return risk.Fit{}, err
-	}
-	const typicalProducts = 25
+	const typicalProducts = 20
 	moments, err := NewMoments(p, o.Form, typicalProducts*(len(names)+statistical))
 	if err != nil {
 		return risk.Fit{}, err
 	}
-	span := NewSpan(p.Engine, exposures)
-	f := newSurface(algebra{p.Engine}, moments, span.Basis, statistical)
+	if err := CheckSize(moments.Diagonal.Cols, moments.rows.Rows, len(names), statistical); err != nil {
+		return risk.Fit{}, err
+	}
+	parts := Parts{Assets: moments.Assets, Names: names, Exposures: moments.Narrow(exposures)}
+	span, a := NewSpan(p.Engine, parts.Exposures), newAlgebra(p.Engine)
+	defer a.close()
+	f := newFrame(a, moments, span.Basis, statistical)
 	if err := o.start(f, p.Start, identify(names)); err != nil {
 		return risk.Fit{}, err
 	}
@@ -56,23 +57,23 @@ func (o Solver) Fit(ctx context.Context, p risk.Problem, statistical int) (risk.
 		return risk.Fit{}, err
 	}
 
-	loadings := f.product // free now
-	f.orient(loadings.Slice(0, statistical), top.point)
-	f.Mul(loadings.Slice(statistical, f.k), top.fundamental, span.Basis)
-	covariance := span.Covariance(p.Engine, f.mul(f.transpose(top.fundamental), top.fundamental))
-	parts := Parts{
-		Names: names, Exposures: exposures, Covariance: covariance,
-		Statistical: loadings.Slice(0, statistical), Specific: top.specific.Row(0),
+	invert(f.precision, top.specific)
+	loadings := f.loadings(f.oriented(top.statistical), top.fundamental)
+	state := warmStart{identify(names), moments.covered(), statistical, loadings, top.specific}.encode()
+	parts.Statistical, parts.Specific = loadings.Slice(0, statistical), top.specific.Row(0)
+	parts.Covariance = span.Covariance(p.Engine, f.mul(f.transpose(top.fundamental), top.fundamental))
+	if gaps := moments.gaps; gaps != nil && len(gaps.spans) > 0 {
+		factors := f.infer(gaps, moments.weights.Row(0), loadings, f.precision, false)
+		f.addSpans(moments, factors, loadings, statistical, parts.Specific)
 	}
 	return risk.Fit{
-		Model:  parts.Model(),
-		State:  warmStart{identify(names), statistical, loadings, top.specific}.encode(),
+		Model: parts.Model(), State: state,
 		Loglik: top.loglik, Iterations: top.iterations, Unconverged: !top.converged,
-		Warnings: FloorWarnings(p.History.Assets(), parts.Specific, moments),
+		Warnings: FloorWarnings(p.History, parts.Specific, moments),
 	}, nil
 }
 
-func (o Solver) start(f *surface, state risk.State, set uint64) error {
+func (o Solver) start(f *frame, state risk.State, set uint64) error {
 	if o.WarmStart && state != nil {
 		earlier, err := f.decode(state)
 		if err != nil || f.startWarm(earlier, earlier.set == set) {
@@ -83,19 +84,17 @@ func (o Solver) start(f *surface, state risk.State, set uint64) error {
 	return nil
 }
 
-// orient writes p's statistical loadings in the one rotation that makes C₂·R⁻¹·C₂ᵀ diagonal and falling,
+// oriented returns statistical loadings in the one rotation that makes C₂·R⁻¹·C₂ᵀ diagonal and falling,
 // with each factor's sign chosen to load positively on the whole.
-func (f *surface) orient(dst kernel.Matrix, p *point) {
-	invert(f.precision, p.specific)
-	weighted := f.w.Slice(0, f.s)
-	f.ScaleColumns(weighted, p.statistical, f.precision)
-	_, rotation := f.eigen(f.gram(p.statistical, weighted))
-	f.Mul(dst, rotation, p.statistical)
-	for i := range dst.Rows {
-		if floats.Sum(dst.Row(i)) < 0 {
-			floats.Scale(-1, dst.Row(i))
+func (f *frame) oriented(statistical kernel.Matrix) kernel.Matrix {
+	_, rotation := f.eigen(f.gram(statistical, f.scaled(statistical, f.precision)))
+	rotated := f.mul(rotation, statistical)
+	for i := range rotated.Rows {
+		if floats.Sum(rotated.Row(i)) < 0 {
+			floats.Scale(-1, rotated.Row(i))
 		}
 	}
+	return rotated
 }
 
 // CheckSize refuses more factors than the assets and periods can tell apart, with the largest number that works.

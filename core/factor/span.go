@@ -18,7 +18,7 @@ type Span struct {
 // NewSpan returns the span of the rows of exposures, f×m.
 func NewSpan(e *kernel.Engine, exposures kernel.Matrix) Span {
 	const negligible = 1e-11 // of the largest eigenvalue of the exposures' cosines
-	a := algebra{e}
+	a := algebra{Engine: e}
 	cosines := a.gram(exposures, exposures)
 	scales := normalise(cosines)
 	values, vectors := a.eigen(cosines)
@@ -34,7 +34,7 @@ func NewSpan(e *kernel.Engine, exposures kernel.Matrix) Span {
 
 // Covariance turns the covariance of factors along the Basis, r×r, into that of the exposures' own factors, f×f.
 func (s Span) Covariance(e *kernel.Engine, alongBasis kernel.Matrix) kernel.Matrix {
-	a := algebra{e}
+	a := algebra{Engine: e}
 	return a.sandwich(a.transpose(s.Recipes), alongBasis)
 }
 

@@ -1,18 +1,21 @@
 package factor
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
 )
 
 var Spare, Sweeps = 5, 3
 
-// startCold sets the surface to the leading components of the correlations that the exposures leave unexplained.
+// startCold sets the frame to the leading components of the correlations that the exposures leave unexplained.
 // The likelihood has local maxima, and random starts find them.
-func (f *surface) startCold() {
+func (f *frame) startCold() {
 	variances := f.moments.Diagonal
+	defer f.scope()()
 	f.specific.Copy(variances)
 	if f.s == 0 {
 		return
@@ -32,6 +35,11 @@ func (f *surface) startCold() {
 	f.keepLeading(f.mul(f.looseWhitener(f.gram(weighted, block)), block))
 
 	statistical := f.z.Slice(0, f.s)
+	if gaps := f.moments.gaps; gaps != nil { // the zeros in an asset's gaps have shrunk its loadings
+		stretch := f.matrix(1, variances.Cols)
+		invert(stretch, gaps.coverage)
+		f.ScaleColumns(statistical, statistical, stretch)
+	}
 	f.ColumnDots(f.specific, statistical, statistical)
 	const leastShare = 0.1
 	for i, variance := range variances.Row(0) {
@@ -41,7 +49,7 @@ func (f *surface) startCold() {
 
 // sketch returns random blends of the latest returns. Being made of the data, and random only over time,
 // it follows any reordering or rescaling of the assets.
-func (f *surface) sketch(size int) kernel.Matrix {
+func (f *frame) sketch(size int) kernel.Matrix {
 	rows, weights := f.moments.rows, f.moments.weights.Row(0)
 	first := max(0, rows.Rows-8*size-64)
 	blend := f.matrix(size, rows.Rows-first)
@@ -55,26 +63,50 @@ func (f *surface) sketch(size int) kernel.Matrix {
 	return f.mul(blend, rows.Slice(first, rows.Rows))
 }
 
-// startWarm sets the surface to an earlier model, and reports whether that could serve.
-func (f *surface) startWarm(earlier warmStart, sameSet bool) bool {
-	if earlier.specific.Cols != f.z.Cols || earlier.loadings.Rows < f.s {
+// startWarm sets the frame to an earlier model, and reports whether that could serve.
+func (f *frame) startWarm(earlier warmStart, sameSet bool) bool {
+	earlier, known := f.align(earlier, f.moments.covered())
+	if 2*known < f.z.Cols || earlier.loadings.Rows < f.s {
 		return false
 	}
 	for i, variance := range f.moments.Diagonal.Row(0) {
-		f.specific.Data[i] = atLeast(earlier.specific.Data[i], FloorShare*variance)
-	}
-	if sameSet && earlier.statistical == f.s {
-		f.z.Copy(earlier.loadings.Slice(0, f.s))
-		return true
+		f.specific.Data[i] = atLeast(cmp.Or(earlier.specific.Data[i], variance), FloorShare*variance)
 	}
 	invert(f.precision, f.specific)
-	const faint = 1e-3 // of the specific variance: too weak a factor to point anywhere
-	return f.keepLeading(earlier.loadings) > faint
+	if !sameSet || earlier.statistical != f.s {
+		const faint = 1e-3 // of the specific variance: too weak a factor to point anywhere
+		return f.keepLeading(earlier.loadings) > faint
+	}
+	f.z.Copy(earlier.loadings.Slice(0, f.s))
+	if f.moments.gaps != nil {
+		slopes := f.slopes(earlier.loadings.Slice(f.s, earlier.loadings.Rows))
+		f.guess = f.mul(f.transpose(slopes), slopes)
+	}
+	return true
+}
+
+// align returns an earlier model on the given assets, with zeros for those that are new, and how many are not.
+func (a algebra) align(w warmStart, assets []int) (warmStart, int) {
+	if slices.Equal(w.assets, assets) {
+		return w, len(assets)
+	}
+	loadings, specific, known := a.matrix(w.loadings.Rows, len(assets)), a.matrix(1, len(assets)), 0
+	for i, asset := range assets {
+		if place, found := slices.BinarySearch(w.assets, asset); found {
+			known++
+			specific.Data[i] = w.specific.Data[place]
+			for j := range loadings.Rows {
+				loadings.Set(j, i, w.loadings.At(j, place))
+			}
+		}
+	}
+	w.assets, w.loadings, w.specific = assets, loadings, specific
+	return w, known
 }
 
 // keepLeading sets C₂ to the s blends of the given factors that the exposures explain least,
 // and returns the unexplained variance of the last.
-func (f *surface) keepLeading(loadings kernel.Matrix) float64 {
+func (f *frame) keepLeading(loadings kernel.Matrix) float64 {
 	if f.s == 0 {
 		return math.Inf(1)
 	}
@@ -84,16 +116,21 @@ func (f *surface) keepLeading(loadings kernel.Matrix) float64 {
 	return values[f.s-1]
 }
 
-// residual returns what is left of each row of x after its regression on the exposures, weighted by f.precision.
-func (f *surface) residual(x kernel.Matrix) kernel.Matrix {
+// residual returns what is left of each row of x after its regression on the exposures.
+func (f *frame) residual(x kernel.Matrix) kernel.Matrix {
 	if f.k == f.s {
 		return x
 	}
-	basis := f.z.Slice(f.s, f.k)
-	basis = f.mul(f.looseWhitener(f.gram(basis, f.scaled(basis, f.precision))), basis)
-	slopes, residual := f.matrix(x.Rows, basis.Rows), f.corner(x, 0, 0)
-	f.MulT(slopes, x, f.scaled(basis, f.precision))
-	scale(slopes.Data, -1)
-	f.MulAdd(residual, slopes, basis)
+	residual := f.corner(x, 0, 0)
+	f.MulAdd(residual, f.negated(f.slopes(x)), f.z.Slice(f.s, f.k))
 	return residual
+}
+
+// slopes regresses each row of x on U, weighted by f.precision.
+func (f *frame) slopes(x kernel.Matrix) kernel.Matrix {
+	basis := f.z.Slice(f.s, f.k)
+	weighted, cross := f.scaled(basis, f.precision), f.matrix(x.Rows, basis.Rows)
+	f.MulT(cross, x, weighted)
+	root := f.looseWhitener(f.gram(basis, weighted))
+	return f.mul(f.mul(cross, f.transpose(root)), root)
 }

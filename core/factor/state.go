@@ -15,12 +15,13 @@ const stateVersion = 1
 // warmStart is what one fit leaves for the next.
 type warmStart struct {
 	set         uint64        // identifies the fundamental factors
+	assets      []int         // the History's columns
 	statistical int           // how many of the loadings, which come first, are statistical
 	loadings    kernel.Matrix // k×m, of uncorrelated factors with unit variance
 	specific    kernel.Matrix // 1×m
 }
 
-// stateHeader is followed by the rows of the loadings and then R, all little-endian.
+// stateHeader is followed by the assets, as uint32s, the rows of the loadings and then R, all little-endian.
 type stateHeader struct {
 	Version, Assets, Factors, Statistical uint32
 	Set                                   uint64
@@ -31,8 +32,11 @@ func (w warmStart) encode() risk.State {
 		Version: stateVersion, Set: w.set,
 		Assets: uint32(w.specific.Cols), Factors: uint32(w.loadings.Rows), Statistical: uint32(w.statistical),
 	}
-	state := make([]byte, 0, binary.Size(header)+8*(w.loadings.Rows+1)*w.specific.Cols)
+	state := make([]byte, 0, binary.Size(header)+(4+8*(w.loadings.Rows+1))*w.specific.Cols)
 	state, _ = binary.Append(state, binary.LittleEndian, header) // fails only for types of no fixed size
+	for _, asset := range w.assets {
+		state = binary.LittleEndian.AppendUint32(state, uint32(asset))
+	}
 	for i := range w.loadings.Rows {
 		state = append(state, floatbytes.Bytes(w.loadings.Row(i))...)
 	}
@@ -43,15 +47,18 @@ func (a algebra) decode(state risk.State) (warmStart, error) {
 	var header stateHeader
 	size, err := binary.Decode(state, binary.LittleEndian, &header)
 	assets, rows := int(header.Assets), int(header.Factors)+1
-	if err != nil || header.Version != stateVersion || assets == 0 || (len(state)-size)/8/assets != rows {
+	if err != nil || header.Version != stateVersion || assets == 0 || (len(state)-size)/assets != 4+8*rows {
 		return warmStart{}, errors.New("the warm start is damaged, or from another version or estimator")
 	}
-	all := a.matrix(rows, assets)
+	all, columns := a.matrix(rows, assets), make([]int, assets)
+	for i := range columns {
+		columns[i] = int(binary.LittleEndian.Uint32(state[size+4*i:]))
+	}
 	for i := range rows {
-		copy(floatbytes.Bytes(all.Row(i)), state[size+8*i*assets:])
+		copy(floatbytes.Bytes(all.Row(i)), state[size+(4+8*i)*assets:])
 	}
 	return warmStart{
-		set: header.Set, statistical: int(header.Statistical),
+		set: header.Set, assets: columns, statistical: int(header.Statistical),
 		loadings: all.Slice(0, rows-1), specific: all.Slice(rows-1, rows),
 	}, nil
 }

@@ -24,33 +24,41 @@ func (e *Engine) Gram(dst, a, b Matrix) {
 func (e *Engine) dots(dst, a, b Matrix, lowerOnly bool) {
 	mustFit(dst.Rows == a.Rows && dst.Cols == b.Rows && a.Cols == b.Cols, dst, a, b)
 	clear(dst.Data[:dst.Rows*dst.Stride])
+	work, groups := max(a.Rows, memoryCost/2)*b.Rows*a.Cols, (b.Rows+dotCols-1)/dotCols
+	if e.threadsFor(work) == 1 { // spares small products the allocation of a closure
+		e.dotGroups(dst, a, b, lowerOnly, 0, groups)
+	} else {
+		e.split(work, groups, func(from, to int) { e.dotGroups(dst, a, b, lowerOnly, from, to) })
+	}
+}
+
+// dotGroups computes the columns of dst that belong to a range of groups of rows of b.
+func (e *Engine) dotGroups(dst, a, b Matrix, lowerOnly bool, fromGroup, toGroup int) {
+	t := dotTile{dstRow: dst.Stride, aRow: a.Stride}
 	length := strips(a.Cols) * strip
-	e.split(a.Rows*b.Rows*a.Cols, (b.Rows+dotCols-1)/dotCols, func(fromGroup, toGroup int) {
-		t := dotTile{dstRow: dst.Stride, aRow: a.Stride}
-		for start := 0; start < length; start += dotLength {
-			t.length = min(dotLength, length-start)
-			for col := fromGroup * dotCols; col < toGroup*dotCols; col += dotCols {
-				for c := range dotCols {
-					t.b[c] = noRow[:]
-					if col+c < b.Rows {
-						t.b[c] = b.Data[(col+c)*b.Stride+start:]
-					}
-				}
-				row := 0
-				if lowerOnly {
-					row = col
-				}
-				// Each pass over these rows of b prefetches one of the next.
-				for pass := 0; row < a.Rows; row, pass = row+t.rows, pass+1 {
-					t.rows = min(dotRows, a.Rows-row)
-					if a.Rows-row == dotRows+1 {
-						t.rows = 2
-					}
-					t.ahead = (dotCols + pass%dotCols) * b.Stride * 8
-					t.dst, t.a = dst.Data[row*dst.Stride+col:], a.Data[row*a.Stride+start:]
-					e.isa.dot(&t)
+	for start := 0; start < length; start += dotLength {
+		t.length = min(dotLength, length-start)
+		for col := fromGroup * dotCols; col < toGroup*dotCols; col += dotCols {
+			for c := range dotCols {
+				t.b[c] = noRow[:]
+				if col+c < b.Rows {
+					t.b[c] = b.Data[(col+c)*b.Stride+start:]
 				}
 			}
+			row := 0
+			if lowerOnly {
+				row = col
+			}
+			// Each pass over these rows of b prefetches one of the next.
+			for pass := 0; row < a.Rows; row, pass = row+t.rows, pass+1 {
+				t.rows = min(dotRows, a.Rows-row)
+				if a.Rows-row == dotRows+1 {
+					t.rows = 2
+				}
+				t.ahead = (dotCols + pass%dotCols) * b.Stride * 8
+				t.dst, t.a = dst.Data[row*dst.Stride+col:], a.Data[row*a.Stride+start:]
+				e.isa.dot(&t)
+			}
 		}
-	})
+	}
 }

@@ -59,11 +59,16 @@ func (c Config) New() *Engine {
 	return e
 }
 
+// Serial returns an engine like e with one thread, which any number of goroutines may use at once.
+func (e *Engine) Serial() *Engine {
+	return &Engine{isa: e.isa, tuning: e.tuning, team: team{present: make([]atomic.Bool, 1)}}
+}
+
 // Threads returns the most threads that the engine uses.
 func (e *Engine) Threads() int { return len(e.team.present) }
 
 // Parallel calls do for each task in [0, tasks), on as many threads as the work, in multiply-adds, is worth.
-// do must not use the engine.
+// do must not use the engine, but may use its Serial.
 func (e *Engine) Parallel(work, tasks int, do func(task int)) {
 	e.team.run(e.threadsFor(work), tasks, do)
 }

@@ -94,6 +94,9 @@ func TestProductsEqualGonum(t *testing.T) {
 				sum := product(z.Dense(), y.Dense())
 				sum.Add(sum, b.Dense())
 				checkProduct(t, "MulAdd "+name, sum, func(d Matrix) { d.Copy(b); e.MulAdd(d, z, y) })
+				flipped := NewMatrix(n, k)
+				flipped.Transpose(z)
+				checkProduct(t, "TMulAdd "+name, sum, func(d Matrix) { d.Copy(b); e.TMulAdd(d, flipped, y) })
 			}
 		}
 	})
@@ -141,6 +144,30 @@ func TestUpdateEqualsGonum(t *testing.T) {
 					t.Fatalf("m=%d n=%d: S differs from gonum's", m, n)
 				}
 			}
+		}
+	})
+}
+
+func TestInvertEqualsGonum(t *testing.T) {
+	eachISA(t, func(t *testing.T, isa ISA) {
+		rng := rand.New(rand.NewPCG(9, 10))
+		e := Config{ISA: isa}.New()
+		for _, k := range awkwardCounts {
+			x := filled(k, 2*k+3, rng.NormFloat64).Dense()
+			s := product(x, x.T())
+			var want mat.Dense
+			if err := want.Inverse(s); err != nil {
+				t.Fatal(err)
+			}
+			wantLogDet, _ := mat.LogDet(s)
+			got := FromGonum(s)
+			logDet := e.Invert(got)
+			if !mat.EqualApprox(got.Dense(), &want, 1e-11) || !(math.Abs(logDet-wantLogDet) < 1e-10) {
+				t.Errorf("k=%d: the inverse differs from gonum's, or ln|S| is %v and not %v", k, logDet, wantLogDet)
+			}
+		}
+		if logDet := e.Invert(FromGonum(mat.NewDense(2, 2, []float64{1, 2, 2, 1}))); !math.IsNaN(logDet) {
+			t.Errorf("an indefinite matrix has ln|S| = %v", logDet)
 		}
 	})
 }

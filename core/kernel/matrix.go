@@ -87,11 +87,38 @@ func (m Matrix) Copy(src Matrix) {
 // Transpose sets m to srcᵀ.
 func (m Matrix) Transpose(src Matrix) {
 	mustFit(m.Rows == src.Cols && m.Cols == src.Rows)
-	for i := range src.Rows {
+	i := 0
+	for ; i+4 <= src.Rows; i += 4 {
+		a, b, c, d := src.Row(i), src.Row(i+1), src.Row(i+2), src.Row(i+3)
+		b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
+		for j := range a {
+			to := (*[4]float64)(m.Data[j*m.Stride+i:])
+			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
+		}
+	}
+	for ; i < src.Rows; i++ {
 		for j, v := range src.Row(i) {
 			m.Data[j*m.Stride+i] = v
 		}
 	}
+}
+
+// Gather sets column j of m to column columns[j] of src.
+func (m Matrix) Gather(src Matrix, columns []int) {
+	mustFit(m.Rows == src.Rows && m.Cols == len(columns))
+	for i := range m.Rows {
+		to, from := m.Row(i), src.Row(i)
+		for j, column := range columns {
+			to[j] = from[column]
+		}
+	}
+}
+
+// View returns the elements of a gonum matrix as a Matrix, without padding. It serves Row, At, Set, Copy, Transpose
+// and Gather, but no product.
+func View(d *mat.Dense) Matrix {
+	raw := d.RawMatrix()
+	return Matrix{Rows: raw.Rows, Cols: raw.Cols, Stride: raw.Stride, Data: raw.Data}
 }
 
 // Dense returns a gonum view of m, or nil if m is empty, which gonum cannot represent.
@@ -107,9 +134,15 @@ func (m Matrix) Dense() *mat.Dense {
 // strips returns the number of strips that hold n elements.
 func strips(n int) int { return (n + strip - 1) / strip }
 
+// hugePage is the usual size of one, in bytes.
+const hugePage = 2 << 20
+
 // aligned returns n zeros that start on a cache line.
 func aligned(n int) []float64 {
 	buffer := make([]float64, n+strip)
+	if n >= hugePage/8 {
+		adviseHugePages(buffer)
+	}
 	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) / 8 % strip)
 	return buffer[skip : skip+n : skip+n]
 }

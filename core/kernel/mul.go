@@ -1,41 +1,69 @@
 package kernel
 
 // Mul sets dst = a·b.
-func (e *Engine) Mul(dst, a, b Matrix) { e.mul(dst, 0, a, b) }
+func (e *Engine) Mul(dst, a, b Matrix) { e.mul(general{dst: dst, a: a, b: b}) }
 
 // MulAdd adds a·b to dst.
-func (e *Engine) MulAdd(dst, a, b Matrix) { e.mul(dst, 1, a, b) }
+func (e *Engine) MulAdd(dst, a, b Matrix) { e.mul(general{dst: dst, a: a, b: b, keep: 1}) }
 
-func (e *Engine) mul(dst Matrix, keep float64, a, b Matrix) {
-	mustFit(dst.Rows == a.Rows && a.Cols == b.Rows && dst.Cols == b.Cols, dst, a, b)
-	if a.Cols == 0 && keep == 0 {
-		clear(dst.Data[:dst.Rows*dst.Stride])
+// TMulAdd adds aᵀ·b to dst.
+func (e *Engine) TMulAdd(dst, a, b Matrix) {
+	e.mul(general{dst: dst, a: a, b: b, keep: 1, transposed: true})
+}
+
+// general is dst = keep·dst + a·b, or the same with aᵀ.
+type general struct {
+	dst, a, b  Matrix
+	keep       float64
+	transposed bool
+}
+
+func (e *Engine) mul(p general) {
+	rows, depth := p.a.Rows, p.a.Cols
+	if p.transposed {
+		rows, depth = depth, rows
 	}
-	if dst.Rows == 0 {
-		return
+	mustFit(p.dst.Rows == rows && p.b.Rows == depth && p.dst.Cols == p.b.Cols, p.dst, p.a, p.b)
+	pairs := (strips(p.b.Cols) + 1) / 2
+	switch work := max(rows, memoryCost/2) * depth * p.b.Cols; {
+	case rows == 0 || depth == 0:
+		if p.keep == 0 {
+			clear(p.dst.Data[:rows*p.dst.Stride])
+		}
+	case e.threadsFor(work) == 1: // spares small products the allocation of a closure
+		e.mulStrips(&p, 0, pairs)
+	default:
+		shared := p
+		e.split(work, pairs, func(from, to int) { e.mulStrips(&shared, from, to) })
 	}
-	width := strips(b.Cols)
-	e.split(a.Rows*a.Cols*b.Cols, (width+1)/2, func(fromPair, toPair int) {
-		t := outerTile{
-			keep:   keep,
-			dstRow: dst.Stride, dstStrip: strip,
-			xRow: a.Stride, xDepth: 1,
-			yDepth: b.Stride, yStrip: strip,
-			aheadStep: b.Stride * 8,
+}
+
+// mulStrips computes a range of pairs of strips of dst.
+func (e *Engine) mulStrips(p *general, fromPair, toPair int) {
+	dst, a, b := &p.dst, &p.a, &p.b
+	t := outerTile{
+		keep:   p.keep,
+		dstRow: dst.Stride, dstStrip: strip,
+		xRow: a.Stride, xDepth: 1,
+		yDepth: b.Stride, yStrip: strip,
+		aheadStep: b.Stride * 8,
+	}
+	if p.transposed {
+		t.xRow, t.xDepth = t.xDepth, t.xRow
+	}
+	end := min(2*toPair, strips(b.Cols))
+	for d := 0; d < b.Rows; d += t.depth {
+		t.depth = min(e.tuning.GeneralDepth, b.Rows-d)
+		// Take as many strips of b at a time as stay in the first-level cache between groups of rows.
+		run := max(2, 128/t.depth&^1)
+		t.ahead = run * strip * 8
+		for s := 2 * fromPair; s < end; s += run {
+			t.strips = min(run, end-s)
+			t.y = b.Data[d*b.Stride+s*strip:]
+			e.sweep(&t, dst.Rows, dst.Data[s*strip:], a.Data[d*t.xDepth:], 0)
 		}
-		for d := 0; d < a.Cols; d += t.depth {
-			t.depth = min(e.tuning.GeneralDepth, a.Cols-d)
-			// Take as many strips of b at a time as stay in the first-level cache between groups of rows.
-			run := max(2, 128/t.depth&^1)
-			t.ahead = run * strip * 8
-			for s, end := 2*fromPair, min(2*toPair, width); s < end; s += run {
-				t.strips = min(run, end-s)
-				t.y = b.Data[d*b.Stride+s*strip:]
-				e.sweep(&t, dst.Rows, dst.Data[s*strip:], a.Data[d:], 0)
-			}
-			t.keep = 1
-		}
-	})
+		t.keep = 1
+	}
 }
 
 // sweep runs t on any number of rows, a group at a time. Each group prefetches the next aheadRow bytes for each

@@ -1,7 +1,7 @@
 package risk
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -18,14 +18,16 @@ type History struct {
 	assets    []string
 	dates     []time.Time
 	returns   table
-	spans     map[[2]int]int // by period and asset, where over 1
+	spans     []Cell
 	fields    map[string]*table
 	series    map[string][]float64
 	exposures []*Exposures
 	universe  []int
 
-	mutex   sync.Mutex
+	mutex   sync.Mutex // guards what is computed on demand
 	moments map[Memory]*runningMoments
+	gaps    gapSearch
+	derived map[any]*derived
 }
 
 // Apply brings the history up to date. If the update does not fit, nothing changes.
@@ -33,11 +35,14 @@ func (h *History) Apply(u Update) error {
 	if err := h.check(u); err != nil {
 		return err
 	}
-	if h.spans == nil {
-		h.spans, h.fields, h.series = map[[2]int]int{}, map[string]*table{}, map[string][]float64{}
+	if h.fields == nil {
+		h.fields, h.series = map[string]*table{}, map[string][]float64{}
 	}
 	if len(u.Assets) > 0 || len(u.Cells) > 0 {
-		h.moments = nil
+		h.moments, h.gaps = nil, gapSearch{}
+	}
+	for _, d := range h.derived {
+		d.fresh = false
 	}
 	h.assets = append(h.assets, u.Assets...)
 	h.dates = append(h.dates, u.Dates...)
@@ -64,12 +69,19 @@ func (h *History) Apply(u Update) error {
 }
 
 func (h *History) amend(c Cell) {
-	h.returns.reserve(h.returns.Rows, h.returns.Cols)
-	h.returns.Set(c.Period, c.Asset, c.Return)
-	if key := [2]int{c.Period, c.Asset}; c.Span > 1 && !math.IsNaN(c.Return) {
-		h.spans[key] = c.Span
-	} else {
-		delete(h.spans, key)
+	place, found := slices.BinarySearchFunc(h.spans, c, func(a, b Cell) int {
+		return cmp.Or(cmp.Compare(a.Period, b.Period), cmp.Compare(a.Asset, b.Asset))
+	})
+	if found {
+		h.spans = slices.Delete(h.spans, place, place+1)
+	}
+	if c.Span > 1 && !math.IsNaN(c.Return) {
+		h.spans = slices.Insert(h.spans, place, c)
+		c.Return = math.NaN()
+	}
+	if !math.IsNaN(c.Return) || !math.IsNaN(h.returns.At(c.Period, c.Asset)) {
+		h.returns.reserve(h.returns.Rows, h.returns.Cols)
+		h.returns.Set(c.Period, c.Asset, c.Return)
 	}
 }
 
@@ -100,17 +112,12 @@ func (h *History) Weighted(memory Memory) (kernel.Matrix, []float64) {
 	return h.returns.Slice(len(h.dates)-len(weights), len(h.dates)), weights
 }
 
-// Spans returns the returns that cover more than one period, by period and then by asset.
-func (h *History) Spans() []Cell {
-	keys := slices.SortedFunc(maps.Keys(h.spans), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-	cells := make([]Cell, len(keys))
-	for i, key := range keys {
-		cells[i] = Cell{Period: key[0], Asset: key[1], Return: h.returns.At(key[0], key[1]), Span: h.spans[key]}
-	}
-	return cells
-}
+// Spans returns the returns that cover more than one period, by period and then by asset. They are missing from
+// Returns, so that an estimator which ignores them is not misled.
+func (h *History) Spans() []Cell { return h.spans }
 
-// Universe returns the assets that a forecast is wanted for. Nil means all of them.
+// Universe returns the assets that a model may be fitted on, those that have left the market included.
+// Nil means all of them.
 func (h *History) Universe() []int { return h.universe }
 
 // Exposures returns the latest exposures, or nil if there are none.

@@ -68,12 +68,17 @@ func TestAmendmentsLeaveTheSendersRowsAlone(t *testing.T) {
 	first := firstUpdate()
 	h := historyOf(t, first)
 	h.Moments(kernel.New(1), risk.Memory{Window: 2})
+	rt.Check(t, h.Apply(risk.Update{Cells: []risk.Cell{{Period: 1, Asset: 0, Return: 5, Span: 1}}}))
+	shows(t, "the returns", h.Returns(), "[[1 2] [5 4]]")
+	shows(t, "the sender's rows", first.Returns, "[[1 2] [3 4]]")
+	rt.Near(t, "S₀₁", h.Moments(kernel.New(1), risk.Memory{Window: 2}).At(0, 1), (1*2+5*4)/2.0, 1e-12)
+	rt.Equal(t, "gaps", h.HasGaps(kernel.New(1), risk.Memory{}), false)
+
 	spanning := []risk.Cell{{Period: 1, Asset: 0, Return: 5, Span: 2}, {Period: 1, Asset: 1, Return: 6, Span: 3}}
 	rt.Check(t, h.Apply(risk.Update{Cells: []risk.Cell{spanning[1], spanning[0]}}))
-	shows(t, "the returns", h.Returns(), "[[1 2] [5 6]]")
-	shows(t, "the sender's rows", first.Returns, "[[1 2] [3 4]]")
+	shows(t, "the returns of one period", h.Returns(), "[[1 2] [NaN NaN]]")
 	rt.Equal(t, "the spans", h.Spans(), spanning)
-	rt.Near(t, "S₀₁", h.Moments(kernel.New(1), risk.Memory{Window: 2}).At(0, 1), (1*2+5*6)/2.0, 1e-12)
+	rt.Equal(t, "gaps", h.HasGaps(kernel.New(1), risk.Memory{}), true)
 
 	rt.Check(t, h.Apply(risk.Update{Cells: []risk.Cell{{Period: 1, Asset: 0, Return: math.NaN(), Span: 2}}}))
 	rt.Equal(t, "the spans left", h.Spans(), spanning[1:])

@@ -1,6 +1,11 @@
 package risk
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // Model is a forecast of the covariance of one period's returns.
 //
@@ -8,6 +13,7 @@ import "gonum.org/v1/gonum/mat"
 // A model with no factor form sets Covariance alone.
 type Model struct {
 	// Assets are the History's columns that the model covers, ascending. Nil means all of them.
+	// An estimator may leave out assets that it knows too little of; the host fills them in.
 	Assets []int
 
 	Factors          []string      // k names
@@ -24,6 +30,59 @@ func (m *Model) Size() int {
 		return m.Covariance.SymmetricDim()
 	}
 	return len(m.Specific)
+}
+
+// Covered returns the History's columns that the model covers.
+func (m *Model) Covered() []int {
+	if m.Assets == nil {
+		return FullSet(m.Size()).Candidates
+	}
+	return m.Assets
+}
+
+// CheckAssets reports a model whose assets are not columns of a History with the given number.
+func (m *Model) CheckAssets(columns int) error {
+	if m.Assets == nil && m.Size() != columns {
+		return fmt.Errorf("the model covers %d assets, not all %d, and does not say which", m.Size(), columns)
+	}
+	return checkIndexes("the model's assets", m.Assets, columns)
+}
+
+// Among returns the model of those of the given assets, ascending, that it covers, or nil if that is none.
+// If it is all that it covers, the result is m itself.
+func (m *Model) Among(assets []int) *Model {
+	var kept, places []int
+	for place, asset := range m.Covered() {
+		for len(assets) > 0 && assets[0] < asset {
+			assets = assets[1:]
+		}
+		if len(assets) > 0 && assets[0] == asset {
+			kept, places = append(kept, asset), append(places, place)
+		}
+	}
+	switch len(kept) {
+	case m.Size():
+		return m
+	case 0:
+		return nil
+	}
+	part := &Model{Assets: kept, Factors: slices.Clone(m.Factors), FactorCovariance: m.FactorCovariance}
+	if m.Covariance != nil {
+		part.Covariance = &mat.SymDense{}
+		part.Covariance.SubsetSym(m.Covariance, places)
+		return part
+	}
+	part.Specific = make([]float64, len(kept))
+	if len(m.Factors) > 0 {
+		part.Exposures = mat.NewDense(len(kept), len(m.Factors), nil)
+	}
+	for i, place := range places {
+		part.Specific[i] = m.Specific[place]
+		if part.Exposures != nil {
+			copy(part.Exposures.RawRowView(i), m.Exposures.RawRowView(place))
+		}
+	}
+	return part
 }
 
 // Dense returns the covariance as a full matrix. It costs O(m²·k); the factor form serves most needs without it.

@@ -20,6 +20,9 @@ func (h *History) Moments(e *kernel.Engine, memory Memory) *kernel.Symmetric {
 	}
 	m := h.moments[memory]
 	if m.periods < len(h.dates) {
+		if m.spoilt {
+			*m = runningMoments{s: m.s}
+		}
 		m.catchUp(e, h.Returns(), memory)
 	}
 	return m.s
@@ -30,6 +33,7 @@ type runningMoments struct {
 	periods int     // taken in so far
 	weight  float64 // their total, with the newest at 1
 	removed int     // rows subtracted since S was last formed afresh
+	spoilt  bool    // by a missing return, which stays in S even after its row has lost all weight
 }
 
 func (m *runningMoments) catchUp(e *kernel.Engine, returns kernel.Matrix, memory Memory) {
@@ -62,4 +66,7 @@ func (m *runningMoments) catchUp(e *kernel.Engine, returns kernel.Matrix, memory
 	}
 	e.Update(m.s, kept/total, rows, weights)
 	m.periods, m.weight, m.removed = periods, total, m.removed+leaving
+	for i := range m.s.Size() {
+		m.spoilt = m.spoilt || math.IsNaN(m.s.At(i, i))
+	}
 }

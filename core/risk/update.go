@@ -22,7 +22,7 @@ type Update struct {
 	Cells []Cell
 
 	Exposures []*Exposures // newly known, oldest first
-	Universe  []int        // if not nil: the assets to forecast from now on, ascending
+	Universe  []int        // if not nil: the assets to fit on from now on, ascending
 }
 
 // Cell is one return.

@@ -143,8 +143,9 @@ func (s *screener) finish() {
 				data.Change{Kind: NoReturns, Asset: s.panel.Assets[i], Value: math.NaN(), Detail: "left out"})
 			continue
 		}
+		s.tape.Ragged = s.tape.Ragged || a.seen <= s.now || len(s.tape.Amendments) > 0
 		s.endHalt(i, a.lastAlive)
-		s.expireJumps(i, len(s.panel.Dates))
+		s.expireJumps(i, s.now+1)
 		if a.first >= listingRun && !s.panel.Unscreened {
 			s.report(Listing, i, a.first, a.first, float64(min(a.seen, listingRun)), "models skip its first returns")
 		}

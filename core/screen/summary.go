@@ -2,17 +2,10 @@ package screen
 
 import (
 	"fmt"
-	"slices"
-	"time"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/internal/near"
 )
-
-// Through returns the changes that begin no later than the given date.
-func (t *Tape) Through(date time.Time) []data.Change {
-	return slices.DeleteFunc(slices.Clone(t.Changes), func(c data.Change) bool { return c.From.After(date) })
-}
 
 // Warnings returns a line for each kind of change that a user should look into, with the assets concerned.
 func Warnings(changes []data.Change) []string {

@@ -27,6 +27,7 @@ type Tape struct {
 	Amendments []Amendment
 	Moves      []Move
 	Changes    []data.Change // by date
+	Ragged     bool          // some asset that has returns lacks one, or loses one to screening
 
 	unscored [][]int32 // by period: the assets whose number is no return over that one period
 }
@@ -43,10 +44,10 @@ type Move struct {
 	In           bool
 }
 
-// Run screens a panel. An unscreened panel keeps every number, but still has a universe, spans and stated halts.
-func Run(panel *data.Panel) *Tape {
+// Run screens a panel's first rows. An unscreened panel keeps every number, but still has a universe, spans and stated halts.
+func Run(panel *data.Panel, rows int) *Tape {
 	s := newScreener(panel)
-	for period := range panel.Dates {
+	for period := range rows {
 		s.period(period)
 	}
 	s.finish()
@@ -57,7 +58,7 @@ func Run(panel *data.Panel) *Tape {
 }
 
 // Survey returns what screening finds in a panel.
-func Survey(panel *data.Panel) []data.Change { return Run(panel).Changes }
+func Survey(panel *data.Panel) []data.Change { return Run(panel, len(panel.Dates)).Changes }
 
 // Unscored returns, ascending, the assets that have a number in the period but cannot be scored on it:
 // they were known to be halted, or the return covers several periods. Bad prints are scored as they are.

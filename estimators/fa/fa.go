@@ -23,6 +23,6 @@ func (*Estimator) Info() risk.Info {
 	return risk.Info{
 		Name:         "fa",
 		Help:         "Factor analysis from the rows of returns.",
-		Capabilities: risk.Capabilities{Loglik: true},
+		Capabilities: risk.Capabilities{Gaps: true, Loglik: true},
 	}
 }

@@ -20,6 +20,6 @@ func (*Estimator) Info() risk.Info {
 	return risk.Info{
 		Name:         "ffa",
 		Help:         "Fast factor analysis, from second moments that are kept up to date.",
-		Capabilities: risk.Capabilities{Loglik: true},
+		Capabilities: risk.Capabilities{Gaps: true, Loglik: true},
 	}
 }

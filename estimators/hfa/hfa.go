@@ -26,7 +26,7 @@ func (*Estimator) Info() risk.Info {
 	return risk.Info{
 		Name:         "hfa",
 		Help:         "Hybrid factor analysis: fundamental exposures beside statistical factors.",
-		Capabilities: risk.Capabilities{Exposures: true, Loglik: true},
+		Capabilities: risk.Capabilities{Exposures: true, Gaps: true, Loglik: true},
 	}
 }
 

@@ -1,13 +1,14 @@
 // Package ols is the fundamental factor model by ordinary least squares. With P the pseudo-inverse of the exposures C,
 //
 //	X = P·S·Pᵀ    R = diag((I − C·P)·S·(I − C·P)ᵀ)    Ω = C·X·Cᵀ + R
+//
+// With gaps, each period is regressed on the assets observed in it.
 package ols
 
 import (
 	"context"
 
 	"hyfa.dev/hyfa/core/factor"
-	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -22,7 +23,7 @@ func (*Estimator) Info() risk.Info {
 	return risk.Info{
 		Name:         "ols",
 		Help:         "A fundamental model: each period's returns regressed on the exposures.",
-		Capabilities: risk.Capabilities{Exposures: true},
+		Capabilities: risk.Capabilities{Exposures: true, Gaps: true},
 	}
 }
 
@@ -41,26 +42,12 @@ func (*Estimator) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 	if err != nil {
 		return risk.Fit{}, err
 	}
-	e := p.Kernel()
-	span := factor.NewSpan(e, exposures)
-	u, assets := span.Basis, exposures.Cols
-
-	// On an orthonormal basis U, X = U·S·Uᵀ, and R = diag(S − 2·Uᵀ·U·S + Uᵀ·X·U).
-	us, x := kernel.NewMatrix(u.Rows, assets), kernel.NewMatrix(u.Rows, u.Rows)
-	moments.Mul(us, u)
-	e.Gram(x, u, us)
-	xu, cross, fitted := kernel.NewMatrix(u.Rows, assets), kernel.NewMatrix(1, assets), kernel.NewMatrix(1, assets)
-	e.Mul(xu, x, u)
-	e.ColumnDots(cross, u, us)
-	e.ColumnDots(fitted, u, xu)
-	specific := make([]float64, assets)
-	for i, variance := range moments.Diagonal.Row(0) {
-		specific[i] = max(variance-2*cross.At(0, i)+fitted.At(0, i), factor.FloorShare*variance)
+	if err := factor.CheckSize(moments.Diagonal.Cols, 1, len(names), 0); err != nil {
+		return risk.Fit{}, err
 	}
-
-	parts := factor.Parts{Names: names, Exposures: exposures, Covariance: span.Covariance(e, x), Specific: specific}
-	return risk.Fit{
-		Model:    parts.Model(),
-		Warnings: factor.FloorWarnings(p.History.Assets(), specific, moments),
-	}, nil
+	parts := factor.Parts{Assets: moments.Assets, Names: names, Exposures: moments.Narrow(exposures)}
+	span := factor.NewSpan(p.Kernel(), parts.Exposures)
+	covariance, specific := moments.Project(span.Basis)
+	parts.Covariance, parts.Specific = span.Covariance(p.Kernel(), covariance), specific
+	return risk.Fit{Model: parts.Model(), Warnings: factor.FloorWarnings(p.History, specific, moments)}, nil
 }

@@ -1,0 +1,56 @@
+package factor
+
+import (
+	"sync"
+
+	"hyfa.dev/hyfa/core/kernel"
+)
+
+// arena hands out a fit's working matrices, and takes them back all at once. A warm fit is quicker than the garbage
+// collector would be at replacing them.
+type arena struct {
+	blocks [][]float64
+	position
+}
+
+// position is how far an arena is used.
+type position struct{ block, used int }
+
+var arenas = sync.Pool{New: func() any { return &arena{} }}
+
+// newAlgebra returns an algebra whose matrices last until its close.
+func newAlgebra(e *kernel.Engine) algebra { return algebra{e, arenas.Get().(*arena)} }
+
+func (a algebra) close() {
+	a.arena.position = position{}
+	arenas.Put(a.arena)
+}
+
+// matrix returns a zero matrix. Without an arena, it is an ordinary one.
+func (a algebra) matrix(rows, cols int) kernel.Matrix {
+	if a.arena == nil {
+		return kernel.NewMatrix(rows, cols)
+	}
+	stride := kernel.StrideFor(cols)
+	return kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: a.arena.take(rows * stride)}
+}
+
+// scope returns a function that frees every matrix made from now until its call.
+func (a algebra) scope() func() {
+	mark := a.arena.position
+	return func() { a.arena.position = mark }
+}
+
+func (a *arena) take(n int) []float64 {
+	const firstBlock = 1 << 14
+	for ; a.block < len(a.blocks); a.block, a.used = a.block+1, 0 {
+		if free := a.blocks[a.block][a.used:]; len(free) >= n {
+			a.used += n
+			clear(free[:n])
+			return free[:n:n]
+		}
+	}
+	size := max(n, firstBlock<<min(len(a.blocks), 6))
+	a.blocks, a.used = append(a.blocks, kernel.NewMatrix(1, size).Data), n
+	return a.blocks[a.block][:n:n]
+}
