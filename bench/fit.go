@@ -82,9 +82,9 @@ func fitStudy(job string, shape Shape) (core.Study, error) {
 	case JobCold:
 		model.Memory = risk.Memory{Window: shape.Periods}
 	case JobDay:
-		days = 1 + 60
+		days = 1 + 200
 	case JobGreedy:
-		days, model.Estimator.Name, model.Selector = 1+15, "hfa", &session.Choice{Name: "greedy"}
+		days, model.Estimator.Name, model.Selector = 1+40, "hfa", &session.Choice{Name: "greedy"}
 	default:
 		return core.Study{}, fmt.Errorf("there is no job %q; choose from %v", job, Jobs)
 	}

@@ -21,6 +21,7 @@ import (
 
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/internal/heap"
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
@@ -36,15 +37,12 @@ func Serve(components ...risk.Component) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+	heap.Ease()
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
 		Plugins:         wire.Plugins(&server{library: library, unattended: time.AfterFunc(hostPatience, exit)}),
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
-		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(wire.MaxMessage),
-				grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window),
-				grpc.ReadBufferSize(wire.Buffer), grpc.WriteBufferSize(wire.Buffer))...)
-		},
+		GRPCServer:      wire.NewServer,
 	})
 	exit()
 }
@@ -75,13 +73,16 @@ func (s *server) Attend(_ *pb.AttendRequest, stream grpc.ServerStreamingServer[p
 	return nil
 }
 
-func (s *server) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeResponse, error) {
-	fingerprint, err := fingerprint()
-	if err != nil {
-		return nil, err
+func (s *server) Describe(_ context.Context, request *pb.DescribeRequest) (*pb.DescribeResponse, error) {
+	var digest string
+	if request.GetFingerprint() {
+		var err error
+		if digest, err = fingerprint(); err != nil {
+			return nil, err
+		}
 	}
 	return &pb.DescribeResponse{Components: wire.Each(s.library.Components(), func(d risk.Description) *pb.Component {
-		d.Fingerprint = fingerprint
+		d.Fingerprint = digest
 		return wire.EncodeDescription(d)
 	})}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/builtin"
+	"hyfa.dev/hyfa/internal/heap"
 	"hyfa.dev/hyfa/plugins"
 )
 
@@ -22,6 +23,7 @@ const exitInterrupted = 130
 var errInterrupted = errors.New("interrupted")
 
 func main() {
+	heap.Ease()
 	ctx := untilSignal()
 	err := rootCommand().ExecuteContext(ctx)
 	if err == nil {

@@ -37,8 +37,9 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 		return g, nil
 	}
 
-	a := algebra{Engine: e}
-	g.precision = a.matrix(1, g.size)
+	a := newAlgebra(e)
+	defer a.close()
+	g.precision = kernel.NewMatrix(1, g.size)
 	for i, variance := range model.Specific {
 		if !(variance > 1e-150 && variance < 1e150) {
 			return nil, fmt.Errorf("specific variance %d is %v, and must be positive and finite", i+1, variance)
@@ -57,7 +58,7 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 	if !isFinite(logDet) {
 		return nil, errors.New("the exposures are not all finite, or dwarf the specific variances")
 	}
-	g.v, g.logDet = loadings, logDet+sumOfLogs(model.Specific)
+	g.v, g.logDet = kernel.NewMatrix(loadings.Rows, g.size), logDet+sumOfLogs(model.Specific)
 	a.Mul(g.v, whitener, weighted)
 	return g, nil
 }

@@ -29,7 +29,7 @@ type Solver struct {
 
 // NewSolver returns a solver with the default options.
 func NewSolver() Solver {
-	return Solver{Method: MethodAccelerated, Form: FormAuto, Tolerance: 1e-6, MaxIterations: 5000, WarmStart: true}
+	return Solver{Method: MethodAccelerated, Form: FormAuto, Tolerance: 3e-6, MaxIterations: 5000, WarmStart: true}
 }
 
 // Fit fits the problem's set of exposures and the given number of statistical factors.

@@ -9,32 +9,43 @@ import (
 	"hyfa.dev/hyfa/core/kernel"
 )
 
-var Spare, Sweeps = 5, 3
+const (
+	// spare is the number of extra directions that a cold start follows. Where factors of nearly equal strength
+	// straddle the cut, they decide which to keep; without them the climb would begin beside a saddle point.
+	spare  = 10
+	sweeps = 3
+)
 
-// startCold sets the frame to the leading components of the correlations that the exposures leave unexplained.
-// The likelihood has local maxima, and random starts find them.
+// startCold sets the frame to the leading components of the correlations that the exposures leave unexplained,
+// by subspace iteration with R refined on the way. The likelihood has local maxima, and random starts find them.
 func (f *frame) startCold() {
-	variances := f.moments.Diagonal
-	defer f.scope()()
-	f.specific.Copy(variances)
+	f.specific.Copy(f.moments.Diagonal)
 	if f.s == 0 {
 		return
 	}
-	invert(f.precision, variances)
-	room := min(variances.Cols-(f.k-f.s), f.moments.rows.Rows)
-	block := f.sketch(min(f.s+Spare, room))
-	weighted := f.matrix(block.Rows, block.Cols)
-	for range Sweeps {
+	defer f.scope()()
+	room := min(f.z.Cols-(f.k-f.s), f.moments.rows.Rows)
+	block := f.sketch(min(f.s+spare, room))
+	weighted, loadings := f.matrix(block.Rows, block.Cols), f.matrix(block.Rows, block.Cols)
+	free := f.scope()
+	for range sweeps {
+		free()
+		invert(f.precision, f.specific)
 		residual := f.residual(block)
 		f.ScaleColumns(weighted, residual, f.precision)
-		f.Mul(weighted, f.looseWhitener(f.gram(residual, weighted)), residual)
-		f.ScaleColumns(weighted, weighted, f.precision)
-		f.moments.Mul(block, weighted)
-	}
-	// These loadings reproduce S on the subspace.
-	f.keepLeading(f.mul(f.looseWhitener(f.gram(weighted, block)), block))
+		f.Mul(loadings, f.looseWhitener(f.gram(residual, weighted)), weighted)
+		f.moments.Mul(block, loadings)
 
-	statistical := f.z.Slice(0, f.s)
+		// These loadings reproduce S on the subspace.
+		f.Mul(loadings, f.looseWhitener(f.gram(loadings, block)), block)
+		f.keepLeading(loadings)
+		f.leaveRest()
+	}
+}
+
+// leaveRest sets R to the variance that C₂ does not explain.
+func (f *frame) leaveRest() {
+	variances, statistical := f.moments.Diagonal, f.z.Slice(0, f.s)
 	if gaps := f.moments.gaps; gaps != nil { // the zeros in an asset's gaps have shrunk its loadings
 		stretch := f.matrix(1, variances.Cols)
 		invert(stretch, gaps.coverage)

@@ -3,26 +3,45 @@ package kernel
 // ScaleColumns sets dst[i, j] = a[i, j]·scale[0, j]. dst may be a.
 func (e *Engine) ScaleColumns(dst, a, scale Matrix) {
 	mustFit(sameShape(dst, a) && scale.Rows == 1 && scale.Cols == a.Cols, dst, a, scale)
-	for i := range a.Rows {
-		e.isa.hadamard(dst.padded(i), a.padded(i), scale.padded(0), nil)
-	}
+	e.elementwise(dst, a, everyRow(scale), Matrix{})
 }
 
 // ScaleColumnsAdd sets dst[i, j] = a[i, j]·scale[0, j] + c[i, j]. dst may be a or c.
 func (e *Engine) ScaleColumnsAdd(dst, a, scale, c Matrix) {
 	mustFit(sameShape(dst, a) && sameShape(c, a) && scale.Rows == 1 && scale.Cols == a.Cols, dst, a, scale, c)
-	for i := range a.Rows {
-		e.isa.hadamard(dst.padded(i), a.padded(i), scale.padded(0), c.padded(i))
-	}
+	e.elementwise(dst, a, everyRow(scale), c)
 }
 
 // ColumnDots sets dst[0, j] = Σᵢ a[i, j]·b[i, j], the diagonal of aᵀ·b.
 func (e *Engine) ColumnDots(dst, a, b Matrix) {
 	mustFit(sameShape(a, b) && dst.Rows == 1 && dst.Cols == a.Cols, dst, a, b)
-	sums := dst.padded(0)
-	clear(sums)
+	clear(dst.padded(0))
+	e.elementwise(everyRow(dst), a, b, everyRow(dst))
+}
+
+// everyRow views a matrix of one row as having that row at every index.
+func everyRow(m Matrix) Matrix {
+	m.Stride = 0
+	return m
+}
+
+// elementwise sets dst = a∘b + c, one row of a after another. c may be the zero Matrix.
+func (e *Engine) elementwise(dst, a, b, c Matrix) {
+	if work := a.Rows * a.Cols * memoryCost; e.threadsFor(work) == 1 {
+		e.elementwiseStrips(dst, a, b, c, 0, strips(a.Cols))
+	} else {
+		e.split(work, strips(a.Cols), func(from, to int) { e.elementwiseStrips(dst, a, b, c, from, to) })
+	}
+}
+
+func (e *Engine) elementwiseStrips(dst, a, b, c Matrix, from, to int) {
+	from, to = from*strip, to*strip
 	for i := range a.Rows {
-		e.isa.hadamard(sums, a.padded(i), b.padded(i), sums)
+		var addend []float64
+		if c.Data != nil {
+			addend = c.Data[i*c.Stride+from:]
+		}
+		e.isa.hadamard(dst.Data[i*dst.Stride:][from:to], a.Data[i*a.Stride+from:], b.Data[i*b.Stride+from:], addend)
 	}
 }
 

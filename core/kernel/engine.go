@@ -59,6 +59,9 @@ func (c Config) New() *Engine {
 	return e
 }
 
+// Rest frees the other threads now, and not after a moment's wait for more work. The engine can still be used.
+func (e *Engine) Rest() { e.team.job.Store(nil) }
+
 // Serial returns an engine like e with one thread, which any number of goroutines may use at once.
 func (e *Engine) Serial() *Engine {
 	return &Engine{isa: e.isa, tuning: e.tuning, team: team{present: make([]atomic.Bool, 1)}}

@@ -12,7 +12,7 @@ const patience = 200 * time.Microsecond
 
 // team runs numbered tasks on the calling goroutine and on helpers that come and go by themselves.
 type team struct {
-	job     atomic.Pointer[job]
+	job     atomic.Pointer[job] // nil sends the helpers home
 	present []atomic.Bool // by seat; seat 0 is the caller's
 }
 
@@ -61,7 +61,9 @@ func (t *team) help(seat int) {
 	var last *job
 	idleSince := time.Now()
 	for spins := 1; ; spins++ {
-		if j := t.job.Load(); j != last && seat < len(j.shares) {
+		if j := t.job.Load(); j == nil {
+			return
+		} else if j != last && seat < len(j.shares) {
 			j.work(seat)
 			last, idleSince = j, time.Now()
 		} else if yieldSometimes(spins) && time.Since(idleSince) > patience {

@@ -63,6 +63,7 @@ func (s *localEstimator) fitAll(ctx context.Context, batch Batch) ([]risk.Fit, e
 	var next atomic.Int64
 	work := func() {
 		engine := kernel.Config{ISA: kernel.Best(), Threads: batch.Threads / lanes, Tuning: batch.Tuning}.New()
+		defer engine.Rest()
 		for i := int(next.Add(1)) - 1; i < len(fits) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			if fits[i], failures[i] = s.fit(ctx, batch, batch.Requests[i], engine); failures[i] != nil {
 				next.Store(int64(len(fits)))

@@ -12,6 +12,9 @@ import (
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
+// worthAFile is the size of payload, in bytes, from which a file is quicker than the socket.
+const worthAFile = 64 << 10
+
 type remoteEstimator struct {
 	*process
 	stream grpc.BidiStreamingClient[pb.EstimateRequest, pb.EstimateResponse]
@@ -39,7 +42,7 @@ func (e *remoteEstimator) Fit(ctx context.Context, batch session.Batch) (session
 	e.fed = true
 
 	// The first bulk of rows can cost more on the socket than a fit does. If no file can be had, the socket serves.
-	if first && out.Size() > wire.ChunkSize/4 {
+	if first && out.Size() > worthAFile {
 		if path, release, err := share(e.dir, &out); err == nil {
 			defer release()
 			payload := &pb.Payload{File: path, Size: int64(out.Size())}

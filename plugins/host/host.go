@@ -24,6 +24,8 @@ type Plugin struct {
 	Dir     string    // to run it in; empty is the present folder
 	Env     []string  // added to the host's environment
 	Output  io.Writer // gets what it prints while it works; may be nil
+
+	Fingerprint bool // ask for its components' fingerprints, which takes a pass over its program
 }
 
 // Host is a session.Provider over plugins. It must be closed.
@@ -42,7 +44,8 @@ func Start(ctx context.Context, plugins ...Plugin) (*Host, error) {
 	for i, plugin := range plugins {
 		launches.Go(func() {
 			if h.planners[i], failures[i] = launch(ctx, plugin); failures[i] == nil {
-				described[i], failures[i] = h.planners[i].service.Describe(ctx, &pb.DescribeRequest{})
+				request := &pb.DescribeRequest{Fingerprint: plugin.Fingerprint}
+				described[i], failures[i] = h.planners[i].service.Describe(ctx, request)
 				failures[i] = h.planners[i].explain(failures[i])
 			}
 		})

@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 func start(t *testing.T) *host.Host {
 	self, err := os.Executable()
 	rt.Check(t, err)
-	h, err := host.Start(t.Context(), host.Plugin{Name: "self", Command: []string{self, "serve"}})
+	h, err := host.Start(t.Context(), host.Plugin{Name: "self", Command: []string{self, "serve"}, Fingerprint: true})
 	rt.Check(t, err)
 	t.Cleanup(h.Close)
 	return h

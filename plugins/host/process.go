@@ -16,7 +16,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -68,10 +67,7 @@ func launch(ctx context.Context, spec Plugin) (*process, error) {
 		Cmd:              p.command, SkipHostEnv: true,
 		AutoMTLS: runtime.GOOS == "windows", // where it listens on TCP, which any user can reach
 		Logger:   hclog.NewNullLogger(), Stderr: &p.output, SyncStdout: prints, SyncStderr: prints,
-		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
-			grpc.WithReadBufferSize(wire.Buffer), grpc.WithWriteBufferSize(wire.Buffer),
-		},
+		GRPCDialOptions: wire.DialOptions(),
 	})
 	if err := p.connect(life); err != nil {
 		p.kill()

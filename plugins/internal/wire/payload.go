@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/edsrzf/mmap-go"
+	"google.golang.org/grpc/mem"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/internal/floatbytes"
@@ -47,10 +48,13 @@ func (o *Outgoing) WriteTo(w io.Writer) (int64, error) {
 }
 
 // Send calls send for each chunk, and at least once. The message with the last chunk must carry the body.
+// A chunk lasts only until send returns.
 func (o *Outgoing) Send(send func(payload *pb.Payload, last bool) error) error {
 	buffers := net.Buffers(slices.Clone(o.pieces))
+	room := mem.DefaultBufferPool().Get(min(o.size, ChunkSize))
+	defer mem.DefaultBufferPool().Put(room)
 	for left := o.size; ; left -= ChunkSize {
-		chunk := make([]byte, min(left, ChunkSize))
+		chunk := (*room)[:min(left, ChunkSize)]
 		if _, err := io.ReadFull(&buffers, chunk); err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ package wire
 import (
 	"context"
 	"errors"
-	"math"
 	"strings"
 
 	"github.com/hashicorp/go-plugin"
@@ -20,13 +19,6 @@ var Handshake = plugin.HandshakeConfig{
 	MagicCookieKey:   "HYFA_PLUGIN",
 	MagicCookieValue: "factor-models",
 }
-
-// Sizes for gRPC at both ends. With its defaults, a model waits on flow control and takes many writes.
-const (
-	MaxMessage = math.MaxInt32
-	Window     = 4 << 20
-	Buffer     = 256 << 10
-)
 
 // Plugins returns the plugin set for go-plugin. The host passes a nil server.
 func Plugins(server pb.PluginServiceServer) plugin.PluginSet {

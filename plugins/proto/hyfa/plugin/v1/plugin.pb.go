@@ -99,6 +99,7 @@ func (*AttendResponse) Descriptor() ([]byte, []int) {
 
 type DescribeRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Fingerprint   bool                   `protobuf:"varint,1,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"` // wanted, though it may take a while
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -131,6 +132,13 @@ func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
 // Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
 func (*DescribeRequest) Descriptor() ([]byte, []int) {
 	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DescribeRequest) GetFingerprint() bool {
+	if x != nil {
+		return x.Fingerprint
+	}
+	return false
 }
 
 type DescribeResponse struct {
@@ -184,7 +192,7 @@ type Component struct {
 	Help          string                 `protobuf:"bytes,3,opt,name=help,proto3" json:"help,omitempty"`
 	Options       []*Option              `protobuf:"bytes,4,rep,name=options,proto3" json:"options,omitempty"`
 	Capabilities  *Capabilities          `protobuf:"bytes,5,opt,name=capabilities,proto3" json:"capabilities,omitempty"`
-	Fingerprint   string                 `protobuf:"bytes,6,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"` // changes when the code does
+	Fingerprint   string                 `protobuf:"bytes,6,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"` // if wanted; changes when the code does
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1353,7 +1361,7 @@ type Update struct {
 	Series        map[string]*Numbers    `protobuf:"bytes,5,rep,name=series,proto3" json:"series,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Cells         []*Cell                `protobuf:"bytes,6,rep,name=cells,proto3" json:"cells,omitempty"`         // applied last
 	Exposures     []*Exposures           `protobuf:"bytes,7,rep,name=exposures,proto3" json:"exposures,omitempty"` // oldest first
-	Universe      *Indexes               `protobuf:"bytes,8,opt,name=universe,proto3" json:"universe,omitempty"`   // if present: the assets to forecast from now on
+	Universe      *Indexes               `protobuf:"bytes,8,opt,name=universe,proto3" json:"universe,omitempty"`   // if present: the assets to fit on from now on
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1449,7 +1457,7 @@ type Cell struct {
 	Period        int64                  `protobuf:"varint,1,opt,name=period,proto3" json:"period,omitempty"`
 	Asset         int64                  `protobuf:"varint,2,opt,name=asset,proto3" json:"asset,omitempty"`
 	Value         float64                `protobuf:"fixed64,3,opt,name=value,proto3" json:"value,omitempty"`
-	Span          int64                  `protobuf:"varint,4,opt,name=span,proto3" json:"span,omitempty"` // the periods that the return covers
+	Span          int64                  `protobuf:"varint,4,opt,name=span,proto3" json:"span,omitempty"` // the periods that the return covers; over 1, it is kept apart from the rows, where it is missing
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2331,8 +2339,9 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x1bhyfa/plugin/v1/plugin.proto\x12\x0ehyfa.plugin.v1\"\x0f\n" +
 	"\rAttendRequest\"\x10\n" +
-	"\x0eAttendResponse\"\x11\n" +
-	"\x0fDescribeRequest\"M\n" +
+	"\x0eAttendResponse\"3\n" +
+	"\x0fDescribeRequest\x12 \n" +
+	"\vfingerprint\x18\x01 \x01(\bR\vfingerprint\"M\n" +
 	"\x10DescribeResponse\x129\n" +
 	"\n" +
 	"components\x18\x01 \x03(\v2\x19.hyfa.plugin.v1.ComponentR\n" +
