@@ -24,7 +24,7 @@ func (e *Engine) Gram(dst, a, b Matrix) {
 func (e *Engine) dots(dst, a, b Matrix, lowerOnly bool) {
 	mustFit(dst.Rows == a.Rows && dst.Cols == b.Rows && a.Cols == b.Cols, dst, a, b)
 	clear(dst.Data[:dst.Rows*dst.Stride])
-	work, groups := max(a.Rows, memoryCost/2)*b.Rows*a.Cols, (b.Rows+dotCols-1)/dotCols
+	work, groups := max(a.Rows, memoryCost/2)*b.Rows*a.Cols, ceilDiv(b.Rows, dotCols)
 	if e.threadsFor(work) == 1 { // spares small products the allocation of a closure
 		e.dotGroups(dst, a, b, lowerOnly, 0, groups)
 	} else {
@@ -51,10 +51,7 @@ func (e *Engine) dotGroups(dst, a, b Matrix, lowerOnly bool, fromGroup, toGroup 
 			}
 			// Each pass over these rows of b prefetches one of the next.
 			for pass := 0; row < a.Rows; row, pass = row+t.rows, pass+1 {
-				t.rows = min(dotRows, a.Rows-row)
-				if a.Rows-row == dotRows+1 {
-					t.rows = 2
-				}
+				t.rows = e.isa.dotRows(a.Rows - row)
 				t.ahead = (dotCols + pass%dotCols) * b.Stride * 8
 				t.dst, t.a = dst.Data[row*dst.Stride+col:], a.Data[row*a.Stride+start:]
 				e.isa.dot(&t)

@@ -21,12 +21,7 @@ var isaNames = []string{Portable: "portable", AVX2: "avx2", AVX512: "avx512", NE
 func (isa ISA) String() string { return isaNames[isa] }
 
 // Supported returns the instruction sets that this build can run on this CPU, the fastest last.
-func Supported() []ISA {
-	if hasVectorISA {
-		return []ISA{Portable, vectorISA}
-	}
-	return []ISA{Portable}
-}
+func Supported() []ISA { return append([]ISA{Portable}, vectorISAs()...) }
 
 // Best returns the fastest supported instruction set.
 func Best() ISA { return slices.Max(Supported()) }

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	awkwardSizes  = []int{1, 2, 7, 8, 9, 15, 16, 17, 25, 63, 65, 127, 131, 515}
-	awkwardCounts = []int{1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 14, 19, 64}
+	awkwardSizes  = []int{1, 2, 7, 8, 9, 15, 16, 17, 25, 49, 63, 65, 127, 131, 515}
+	awkwardCounts = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 19, 29, 64}
 )
 
 // eachISA runs a test on every instruction set, and says so where it cannot.

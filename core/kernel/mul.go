@@ -24,22 +24,22 @@ func (e *Engine) mul(p general) {
 		rows, depth = depth, rows
 	}
 	mustFit(p.dst.Rows == rows && p.b.Rows == depth && p.dst.Cols == p.b.Cols, p.dst, p.a, p.b)
-	pairs := (strips(p.b.Cols) + 1) / 2
+	groups := ceilDiv(strips(p.b.Cols), e.isa.outerStrips(rows))
 	switch work := max(rows, memoryCost/2) * depth * p.b.Cols; {
 	case rows == 0 || depth == 0:
 		if p.keep == 0 {
 			clear(p.dst.Data[:rows*p.dst.Stride])
 		}
 	case e.threadsFor(work) == 1: // spares small products the allocation of a closure
-		e.mulStrips(&p, 0, pairs)
+		e.mulStrips(&p, 0, groups)
 	default:
 		shared := p
-		e.split(work, pairs, func(from, to int) { e.mulStrips(&shared, from, to) })
+		e.split(work, groups, func(from, to int) { e.mulStrips(&shared, from, to) })
 	}
 }
 
-// mulStrips computes a range of pairs of strips of dst.
-func (e *Engine) mulStrips(p *general, fromPair, toPair int) {
+// mulStrips computes a range of groups of strips of dst.
+func (e *Engine) mulStrips(p *general, fromGroup, toGroup int) {
 	dst, a, b := &p.dst, &p.a, &p.b
 	t := outerTile{
 		keep:   p.keep,
@@ -51,13 +51,14 @@ func (e *Engine) mulStrips(p *general, fromPair, toPair int) {
 	if p.transposed {
 		t.xRow, t.xDepth = t.xDepth, t.xRow
 	}
-	end := min(2*toPair, strips(b.Cols))
+	group := e.isa.outerStrips(dst.Rows)
+	end := min(group*toGroup, strips(b.Cols))
 	for d := 0; d < b.Rows; d += t.depth {
 		t.depth = min(e.tuning.GeneralDepth, b.Rows-d)
 		// Take as many strips of b at a time as stay in the first-level cache between groups of rows.
-		run := max(2, 128/t.depth&^1)
+		run := group * max(1, 128/t.depth/group)
 		t.ahead = run * strip * 8
-		for s := 2 * fromPair; s < end; s += run {
+		for s := group * fromGroup; s < end; s += run {
 			t.strips = min(run, end-s)
 			t.y = b.Data[d*b.Stride+s*strip:]
 			e.sweep(&t, dst.Rows, dst.Data[s*strip:], a.Data[d*t.xDepth:], 0)
@@ -71,7 +72,7 @@ func (e *Engine) mulStrips(p *general, fromPair, toPair int) {
 func (e *Engine) sweep(t *outerTile, rows int, dst, x []float64, aheadRow int) {
 	ahead := t.ahead
 	for r := 0; r < rows; r += t.rows {
-		t.rows = groupRows(rows - r)
+		t.rows = e.isa.outerRows(rows - r)
 		t.dst, t.x = dst[r*t.dstRow:], x[r*t.xRow:]
 		if aheadRow > 0 {
 			t.ahead, t.aheadStep = ahead+r*aheadRow*t.depth, t.rows*aheadRow
@@ -79,17 +80,4 @@ func (e *Engine) sweep(t *outerTile, rows int, dst, x []float64, aheadRow int) {
 		e.isa.outer(t)
 	}
 	t.ahead = ahead
-}
-
-// groupRows returns how many of the remaining rows the next tile takes. Tiles of 3, 5 and 6 rows have the ten or
-// more accumulators that hide the latency of a multiply-add, so 13 rows go as 5 + 5 + 3.
-func groupRows(remaining int) int {
-	switch remaining {
-	case 7:
-		return 4
-	case 8, 10, 13:
-		return 5
-	default:
-		return min(remaining, outerRows)
-	}
 }

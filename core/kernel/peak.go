@@ -3,15 +3,18 @@ package kernel
 // Saturate keeps every thread's arithmetic units busy for the given number of rounds, with no memory traffic,
 // and returns the floating-point operations done. Timing it measures the peak that products can be held against.
 func (e *Engine) Saturate(rounds int) float64 {
-	spin, flops := peakVector, peakVectorFlops
-	if e.isa == Portable {
-		spin, flops = peakPortable, peakPortableFlops
-	}
-	e.team.run(e.Threads(), e.Threads(), func(int) { spin(rounds) })
-	return float64(e.Threads()) * float64(rounds) * float64(flops)
+	e.team.run(e.Threads(), e.Threads(), func(int) {
+		if e.isa == Portable {
+			peakPortable(rounds)
+		} else {
+			peakVector(e.isa, rounds)
+		}
+	})
+	return float64(e.Threads()) * float64(rounds) * peakFlops[e.isa]
 }
 
-const peakPortableFlops = 12 * 2
+// peakFlops is the work of one round: multiply-adds × lanes × 2.
+var peakFlops = []float64{Portable: 12 * 2, AVX2: 12 * 4 * 2, AVX512: 12 * 8 * 2, NEON: 24 * 2 * 2}
 
 func peakPortable(rounds int) {
 	half := 0.5

@@ -34,16 +34,16 @@ func (e *Engine) MulSymmetric(dst, b Matrix, s *Symmetric) {
 	}
 	width, length := strips(s.size), s.stripLength()
 	depth := evenBlock(s.size, e.tuning.SymmetricDepth)
-	aheadRow := (strip*8 + b.Rows - 1) / b.Rows
-	e.split(b.Rows*s.size*s.size, (width+1)/2, func(fromPair, toPair int) {
+	group, aheadRow := e.isa.outerStrips(b.Rows), ceilDiv(strip*8, b.Rows)
+	e.split(b.Rows*s.size*s.size, ceilDiv(width, group), func(from, to int) {
 		t := outerTile{dstRow: dst.Stride, dstStrip: strip, xRow: b.Stride, xDepth: 1, yDepth: strip, yStrip: length}
-		for first := 2 * fromPair; first < 2*toPair; first += 2 {
-			t.strips, t.keep = min(2, width-first), 0
+		for first := group * from; first < group*to; first += group {
+			t.strips, t.keep = min(group, width-first), 0
 			for d := 0; d < s.size; d += depth {
 				t.depth, t.y = min(depth, s.size-d), s.data[first*length+d*strip:]
 				t.ahead = t.depth * strip * 8
 				if d+depth >= s.size {
-					t.ahead = (2*length - d*strip) * 8 // the top of the next pair
+					t.ahead = (group*length - d*strip) * 8 // the top of the next group
 				}
 				e.sweep(&t, b.Rows, dst.Data[first*strip:], b.Data[d:], aheadRow)
 				t.keep = 1
@@ -53,7 +53,4 @@ func (e *Engine) MulSymmetric(dst, b Matrix, s *Symmetric) {
 }
 
 // evenBlock returns a block size near limit that splits n into almost equal blocks, each a multiple of 8.
-func evenBlock(n, limit int) int {
-	blocks := (n + limit - 1) / limit
-	return strips((n+blocks-1)/blocks) * strip
-}
+func evenBlock(n, limit int) int { return strips(evenShare(n, limit)) * strip }

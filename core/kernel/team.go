@@ -13,7 +13,7 @@ const patience = 200 * time.Microsecond
 // team runs numbered tasks on the calling goroutine and on helpers that come and go by themselves.
 type team struct {
 	job     atomic.Pointer[job] // nil sends the helpers home
-	present []atomic.Bool // by seat; seat 0 is the caller's
+	present []atomic.Bool       // by seat; seat 0 is the caller's
 }
 
 type job struct {

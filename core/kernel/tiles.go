@@ -1,11 +1,54 @@
 package kernel
 
-// Limits of the tiles, set by AVX2's sixteen registers.
+// The most rows that a tile takes. The narrow limits fill AVX2's registers and the wide ones AVX-512's.
 const (
-	outerRows = 6
-	dotRows   = 3
-	dotCols   = 4
+	narrowOuterRows, wideOuterRows = 6, 14
+	narrowDotRows, wideDotRows     = 3, 6
+	dotCols                        = 4
 )
+
+// outerRows returns how many of the remaining rows the next outer tile takes.
+func (isa ISA) outerRows(remaining int) int {
+	if isa == AVX512 {
+		return evenShare(remaining, wideOuterRows)
+	}
+	// Tiles of 3, 5 and 6 rows have the ten or more accumulators that hide the latency of a multiply-add,
+	// so 13 rows go as 5 + 5 + 3.
+	switch remaining {
+	case 7:
+		return 4
+	case 8, 10, 13:
+		return 5
+	default:
+		return min(remaining, narrowOuterRows)
+	}
+}
+
+// outerStrips returns how many strips keep the outer tile busy on a product with the given number of rows.
+func (isa ISA) outerStrips(rows int) int {
+	if isa == AVX512 && rows <= 6 {
+		return 4
+	}
+	return 2
+}
+
+// dotRows returns how many of the remaining rows the next dot tile takes.
+func (isa ISA) dotRows(remaining int) int {
+	if isa == AVX512 {
+		return evenShare(remaining, wideDotRows)
+	}
+	return evenShare(remaining, narrowDotRows)
+}
+
+// evenShare returns the largest part when n is cut as evenly as possible into the fewest parts of at most limit.
+func evenShare(n, limit int) int {
+	if n <= limit {
+		return n
+	}
+	return ceilDiv(n, ceilDiv(n, limit))
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // outerTile is a sum of outer products, over a few rows and any number of strips:
 //
@@ -21,7 +64,7 @@ type outerTile struct {
 	dstRow, dstStrip int
 
 	x                    []float64
-	xRow, xDepth, xStrip int // xStrip must be 0 unless rows > 3: shorter tiles take two strips at once
+	xRow, xDepth, xStrip int // xStrip must be 0 unless rows > 3
 
 	y              []float64
 	yDepth, yStrip int
@@ -51,7 +94,7 @@ func (isa ISA) outer(t *outerTile) {
 	if isa == Portable {
 		outerPortable(t)
 	} else {
-		outerVector(t)
+		outerVector(isa, t)
 	}
 }
 
@@ -59,7 +102,7 @@ func (isa ISA) dot(t *dotTile) {
 	if isa == Portable {
 		dotPortable(t)
 	} else {
-		dotVector(t)
+		dotVector(isa, t)
 	}
 }
 
@@ -68,6 +111,6 @@ func (isa ISA) hadamard(dst, a, b, c []float64) {
 	if isa == Portable {
 		hadamardPortable(dst, a, b, c)
 	} else {
-		hadamardVector(dst, a, b, c)
+		hadamardVector(isa, dst, a, b, c)
 	}
 }

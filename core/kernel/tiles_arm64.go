@@ -3,10 +3,20 @@
 package kernel
 
 // Every arm64 CPU has NEON.
-const (
-	vectorISA    = NEON
-	hasVectorISA = true
-)
+func vectorISAs() []ISA { return []ISA{NEON} }
 
-// peakVectorFlops is the work of one round of peakVector: 24 multiply-adds of 2 lanes.
-const peakVectorFlops = 24 * 2 * 2
+func outerVector(_ ISA, t *outerTile)              { outerNEON(t) }
+func dotVector(_ ISA, t *dotTile)                  { dotNEON(t) }
+func hadamardVector(_ ISA, dst, a, b, c []float64) { hadamardNEON(dst, a, b, c) }
+func peakVector(_ ISA, rounds int)                 { peakNEON(rounds) }
+
+//go:noescape
+func outerNEON(t *outerTile)
+
+//go:noescape
+func dotNEON(t *dotTile)
+
+//go:noescape
+func hadamardNEON(dst, a, b, c []float64)
+
+func peakNEON(rounds int)

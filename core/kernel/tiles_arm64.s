@@ -5,8 +5,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func outerVector(t *outerTile)
-TEXT ·outerVector(SB), NOSPLIT, $0-8
+// func outerNEON(t *outerTile)
+TEXT ·outerNEON(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD outerTile_xRow(R0), R1
 	LSL  $3, R1
@@ -565,8 +565,8 @@ store6:
 done:
 	RET
 
-// func dotVector(t *dotTile)
-TEXT ·dotVector(SB), NOSPLIT, $0-8
+// func dotNEON(t *dotTile)
+TEXT ·dotNEON(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD dotTile_a(R0), R1
 	MOVD dotTile_aRow(R0), R8
@@ -748,8 +748,8 @@ rows3:
 	VST1.P [V12.D2, V13.D2], (R9)(R10)
 	RET
 
-// func hadamardVector(dst, a, b, c []float64)
-TEXT ·hadamardVector(SB), NOSPLIT, $0-96
+// func hadamardNEON(dst, a, b, c []float64)
+TEXT ·hadamardNEON(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R0
 	MOVD dst_len+8(FP), R1
 	MOVD a_base+24(FP), R2
@@ -779,8 +779,8 @@ multiply:
 done:
 	RET
 
-// func peakVector(rounds int)
-TEXT ·peakVector(SB), NOSPLIT, $0-8
+// func peakNEON(rounds int)
+TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	MOVD rounds+0(FP), R0
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16

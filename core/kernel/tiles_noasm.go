@@ -2,16 +2,10 @@
 
 package kernel
 
-// With no vector instruction set, no Engine can reach the functions below.
-const (
-	vectorISA       = Portable
-	hasVectorISA    = false
-	peakVectorFlops = peakPortableFlops
-)
+// With no vector instruction set, no Engine can reach the other functions here.
+func vectorISAs() []ISA { return nil }
 
-var (
-	outerVector    = outerPortable
-	dotVector      = dotPortable
-	hadamardVector = hadamardPortable
-	peakVector     = peakPortable
-)
+func outerVector(_ ISA, t *outerTile)              { outerPortable(t) }
+func dotVector(_ ISA, t *dotTile)                  { dotPortable(t) }
+func hadamardVector(_ ISA, dst, a, b, c []float64) { hadamardPortable(dst, a, b, c) }
+func peakVector(_ ISA, rounds int)                 { peakPortable(rounds) }

@@ -58,20 +58,19 @@ func (e *Engine) pack(packed []float64, y Matrix, weights []float64, signed bool
 	})
 }
 
-// updateWhole walks down each strip of S, half a square of 8×8 to a tile.
+// updateWhole walks down each strip of S, a square of 8×8 or half of one to a tile.
 func (e *Engine) updateWhole(s *Symmetric, keep float64, left, right []float64, depth int) {
-	const half = strip / 2
-	width := strips(s.size)
-	e.split(s.size*s.size*max(depth, half), width, func(from, to int) {
+	width, rows := strips(s.size), evenShare(strip, e.isa.outerRows(strip))
+	e.split(s.size*s.size*max(depth, memoryCost/2), width, func(from, to int) {
 		t := outerTile{
-			rows: half, strips: width, depth: depth, keep: keep,
+			rows: rows, strips: width, depth: depth, keep: keep,
 			dstRow: strip, dstStrip: strip * strip,
 			xRow: 1, xDepth: strip, xStrip: depth * strip,
 			yDepth: strip,
 		}
 		for column := from; column < to; column++ {
 			t.y = right[column*depth*strip:]
-			for row := 0; row < strip; row += half {
+			for row := 0; row < strip; row += rows {
 				t.dst, t.x = s.data[column*s.stripLength()+row*strip:], left[row:]
 				e.isa.outer(&t)
 			}
@@ -82,7 +81,7 @@ func (e *Engine) updateWhole(s *Symmetric, keep float64, left, right []float64, 
 // updateLower updates the squares of 8×8 on and below the diagonal.
 func (e *Engine) updateLower(s *Symmetric, keep float64, left, right []float64, depth int) {
 	width := strips(s.size)
-	blocks := (width + blockStrips - 1) / blockStrips
+	blocks := ceilDiv(width, blockStrips)
 	e.Parallel(s.size*s.size*depth/2, blocks*(blocks+1)/2, func(task int) {
 		down := int((math.Sqrt(float64(8*task+1)) - 1) / 2)
 		first := (task - down*(down+1)/2) * blockStrips

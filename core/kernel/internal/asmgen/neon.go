@@ -36,7 +36,7 @@ func (s *source) multiplyAddNEON(a, b, sum int) { s.op("VFMLA V%d.D2, V%d.D2, V%
 //
 // V0 to V23 hold the sums, V24 to V27 a strip of y, and V28 to V31 elements of x.
 func outerNEON(s *source) {
-	s.function("outerVector", "t *outerTile", 8)
+	s.function("outerNEON", "t *outerTile", 0, 8)
 	s.op("MOVD t+0(FP), R0")
 	for i, stride := range []string{"xRow", "xDepth", "yDepth", "dstRow"} {
 		s.op("MOVD outerTile_%s(R0), R%d", stride, 1+i)
@@ -46,11 +46,11 @@ func outerNEON(s *source) {
 		s.op("MOVD outerTile_%s(R0), R%d", field, 5+i)
 	}
 	s.op("CBZ  R9, done")
-	for rows := outerRows; rows > 1; rows-- {
+	for rows := narrowOuterRows; rows > 1; rows-- {
 		s.op("CMP  $%d, R10", rows)
 		s.op("BEQ  rows%d", rows)
 	}
-	for rows := 1; rows <= outerRows; rows++ {
+	for rows := 1; rows <= narrowOuterRows; rows++ {
 		outerShapeNEON(s, rows)
 	}
 	s.label("done")
@@ -109,7 +109,7 @@ func outerShapeNEON(s *source, rows int) {
 // dotNEON keeps the rows of a in R1 to R3, those of b in R4 to R7, and the elements left in R8.
 // V0 to V11 hold the sums, V12 to V17 pieces of a, and V18 to V25 pieces of b.
 func dotNEON(s *source) {
-	s.function("dotVector", "t *dotTile", 8)
+	s.function("dotNEON", "t *dotTile", 0, 8)
 	s.op("MOVD t+0(FP), R0")
 	s.op("MOVD dotTile_a(R0), R1")
 	s.op("MOVD dotTile_aRow(R0), R8")
@@ -124,12 +124,12 @@ func dotNEON(s *source) {
 	s.op("LSL  $3, R10")
 	s.op("FMOVD $(1.0), F31")
 	s.op("VDUP V31.D[0], V31.D2")
-	s.zeroNEON(0, dotRows*dotCols)
-	for rows := dotRows; rows > 1; rows-- {
+	s.zeroNEON(0, narrowDotRows*dotCols)
+	for rows := narrowDotRows; rows > 1; rows-- {
 		s.op("CMP  $%d, R12", rows)
 		s.op("BEQ  rows%d", rows)
 	}
-	for rows := 1; rows <= dotRows; rows++ {
+	for rows := 1; rows <= narrowDotRows; rows++ {
 		s.label("rows%d", rows)
 		s.op("ADD  R4, R11, R12")
 		s.op("PRFM (R12), PLDL2KEEP")
@@ -162,7 +162,7 @@ func dotNEON(s *source) {
 }
 
 func hadamardNEON(s *source) {
-	s.function("hadamardVector", "dst, a, b, c []float64", 96)
+	s.function("hadamardNEON", "dst, a, b, c []float64", 0, 96)
 	for i, argument := range []string{"dst_base+0", "dst_len+8", "a_base+24", "b_base+48", "c_base+72"} {
 		s.op("MOVD %s(FP), R%d", argument, i)
 	}
@@ -185,7 +185,7 @@ func hadamardNEON(s *source) {
 }
 
 func peakNEON(s *source) {
-	s.function("peakVector", "rounds int", 8)
+	s.function("peakNEON", "rounds int", 0, 8)
 	s.op("MOVD rounds+0(FP), R0")
 	s.zeroNEON(0, 26)
 	s.label("round")
