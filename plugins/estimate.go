@@ -26,12 +26,10 @@ func (s *server) Estimate(stream estimateStream) error {
 		if err != nil {
 			return err
 		}
-		if file := request.GetPayload().GetFile(); file == "" {
-			in.Add(request.GetPayload())
-		} else if err := in.Map(file); err != nil {
+		if payload := request.GetPayload(); payload.GetFile() == "" {
+			in.Add(payload)
+		} else if err := in.ReadFile(payload); err != nil {
 			return err
-		} else {
-			defer in.Close() // the history borrows from the file for the rest of the session
 		}
 		if request.GetBatch() == nil {
 			continue

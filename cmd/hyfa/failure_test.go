@@ -109,7 +109,7 @@ func TestPluginThatFailsMidway(t *testing.T) {
 		"panic":     "panic: out of ideas",
 		"goroutine": "panic: out of reach",
 		"negative":  "bad model: specific variance 1 is -1",
-		"short":     "bad model: it covers 39 assets",
+		"short":     "bad model: the model covers 39 assets",
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()

@@ -30,7 +30,7 @@ func (e *Engine) elementwise(dst, a, b, c Matrix) {
 	if work := a.Rows * a.Cols * memoryCost; e.threadsFor(work) == 1 {
 		e.elementwiseStrips(dst, a, b, c, 0, strips(a.Cols))
 	} else {
-		e.split(work, strips(a.Cols), func(from, to int) { e.elementwiseStrips(dst, a, b, c, from, to) })
+		e.splitColumns(work, strips(a.Cols), a.Cols, func(from, to int) { e.elementwiseStrips(dst, a, b, c, from, to) })
 	}
 }
 
@@ -49,7 +49,7 @@ func (e *Engine) elementwiseStrips(dst, a, b, c Matrix, from, to int) {
 func (e *Engine) ColumnSquares(dst, y Matrix, weights []float64) {
 	mustFit(dst.Rows == 1 && dst.Cols == y.Cols && len(weights) == y.Rows, dst, y)
 	clear(dst.padded(0))
-	e.split(y.Rows*y.Cols*memoryCost, strips(y.Cols), func(from, to int) {
+	e.splitColumns(y.Rows*y.Cols*memoryCost, strips(y.Cols), y.Cols, func(from, to int) {
 		squares := aligned((to - from) * strip)
 		t := outerTile{rows: 1, strips: to - from, depth: 1, keep: 1, dstStrip: strip, y: squares, yStrip: strip}
 		t.dst = dst.Data[from*strip:]

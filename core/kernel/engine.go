@@ -20,7 +20,7 @@ type Tuning struct {
 
 // DefaultTuning suits caches of 32 KiB at the first level and 256 KiB or more at the second.
 func DefaultTuning() Tuning {
-	return Tuning{SymmetricDepth: 512, GeneralDepth: 64, UpdateDepth: 256, ThreadWork: 100_000}
+	return Tuning{SymmetricDepth: 512, GeneralDepth: 32, UpdateDepth: 256, ThreadWork: 100_000}
 }
 
 // Valid reports whether every size is positive and small enough to allocate for.
@@ -85,6 +85,15 @@ func (e *Engine) split(work, n int, do func(from, to int)) {
 	}
 	// Several pieces to a thread let the others make up for one that starts late.
 	pieces := min(n, threads*min(8, work/e.tuning.ThreadWork/threads))
+	e.team.run(threads, pieces, func(piece int) { do(piece*n/pieces, (piece+1)*n/pieces) })
+}
+
+// splitColumns is split for n groups of columns of a matrix that is stored by rows. Memory streams at full speed
+// only in runs of a page or more, so the pieces are no narrower than that unless a thread would go idle.
+func (e *Engine) splitColumns(work, n, cols int, do func(from, to int)) {
+	const page = 512
+	threads := e.threadsFor(work)
+	pieces := min(n, threads*max(1, cols/page/threads))
 	e.team.run(threads, pieces, func(piece int) { do(piece*n/pieces, (piece+1)*n/pieces) })
 }
 

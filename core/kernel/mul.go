@@ -34,7 +34,7 @@ func (e *Engine) mul(p general) {
 		e.mulStrips(&p, 0, groups)
 	default:
 		shared := p
-		e.split(work, groups, func(from, to int) { e.mulStrips(&shared, from, to) })
+		e.splitColumns(work, groups, p.b.Cols, func(from, to int) { e.mulStrips(&shared, from, to) })
 	}
 }
 

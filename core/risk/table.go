@@ -7,7 +7,7 @@ import (
 )
 
 // table is a matrix that grows downwards and to the right. Its first block is borrowed, not copied, so that a single
-// fit can run straight off a mapped file; the first change after that makes a copy.
+// fit needs no second copy of the returns; the first change after that makes a copy.
 type table struct {
 	kernel.Matrix
 	room kernel.Matrix // the table's own storage, with spare rows; empty while it borrows

@@ -43,7 +43,7 @@ func (e *remoteEstimator) Fit(ctx context.Context, batch session.Batch) (session
 
 	// The first bulk of rows can cost more on the socket than a fit does. If no file can be had, the socket serves.
 	if first && out.Size() > worthAFile {
-		if path, release, err := share(e.dir, &out); err == nil {
+		if path, release, err := share(e.dir, out.Pieces()); err == nil {
 			defer release()
 			payload := &pb.Payload{File: path, Size: int64(out.Size())}
 			return e.receive(e.stream.Send(&pb.EstimateRequest{Payload: payload, Body: body}))

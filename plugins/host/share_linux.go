@@ -2,29 +2,54 @@ package host
 
 import (
 	"fmt"
-	"io"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// share puts a payload in a sealed file in memory, and returns a path by which only this user's processes can open it.
-// The file touches no disk, and cannot outlast the processes that hold it.
-func share(_ string, payload io.WriterTo) (path string, release func(), err error) {
-	descriptor, err := unix.MemfdCreate("hyfa-returns", unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
+// share offers a payload through a pipe, and returns a path by which only this user's processes can open it.
+// The pipe refers to the payload's own pages, so the plugin's read is the only copy.
+func share(_ string, pieces [][]byte) (path string, release func(), err error) {
+	reader, writer, err := os.Pipe()
 	if err != nil {
 		return "", nil, err
 	}
-	file := os.NewFile(uintptr(descriptor), "hyfa-returns")
-	path, release = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), descriptor), func() { _ = file.Close() }
-	if _, err = os.Stat(path); err == nil {
-		_, err = payload.WriteTo(file)
-	}
+	release = func() { _, _ = reader.Close(), writer.Close() }
+	path = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), reader.Fd())
+	_, _ = unix.FcntlInt(reader.Fd(), unix.F_SETPIPE_SZ, 1<<20) // a smaller pipe is only slower
+	pipe, err := writer.SyscallConn()
 	if err == nil {
-		_, err = unix.FcntlInt(file.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_WRITE|unix.F_SEAL_SHRINK|unix.F_SEAL_GROW)
+		_, err = os.Stat(path)
 	}
 	if err != nil {
 		release()
+		return "", nil, err
 	}
-	return path, release, err
+	go func() {
+		defer writer.Close() // after a failure, the plugin reports that the payload is short
+		for _, piece := range pieces {
+			if lend(pipe, piece) != nil {
+				return
+			}
+		}
+	}()
+	return path, release, nil
+}
+
+func lend(pipe syscall.RawConn, piece []byte) (err error) {
+	for len(piece) > 0 && err == nil {
+		var lent int
+		closed := pipe.Write(func(descriptor uintptr) bool {
+			vector := []unix.Iovec{{Base: &piece[0]}}
+			vector[0].SetLen(len(piece))
+			lent, err = unix.Vmsplice(int(descriptor), vector, unix.SPLICE_F_NONBLOCK)
+			return err != unix.EAGAIN //nolint:errorlint // a bare errno
+		})
+		if closed != nil {
+			return closed
+		}
+		piece = piece[max(lent, 0):]
+	}
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/edsrzf/mmap-go"
 	"google.golang.org/grpc/mem"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -41,16 +40,13 @@ func (o *Outgoing) padded(m kernel.Matrix) *pb.Matrix {
 	return o.matrix(m.Rows, m.Cols, m.Stride, m.Data)
 }
 
-// WriteTo writes the whole payload.
-func (o *Outgoing) WriteTo(w io.Writer) (int64, error) {
-	buffers := net.Buffers(slices.Clone(o.pieces))
-	return buffers.WriteTo(w)
-}
+// Pieces returns the payload, in parts that must not be changed.
+func (o *Outgoing) Pieces() net.Buffers { return slices.Clone(o.pieces) }
 
 // Send calls send for each chunk, and at least once. The message with the last chunk must carry the body.
 // A chunk lasts only until send returns.
 func (o *Outgoing) Send(send func(payload *pb.Payload, last bool) error) error {
-	buffers := net.Buffers(slices.Clone(o.pieces))
+	buffers := o.Pieces()
 	room := mem.DefaultBufferPool().Get(min(o.size, ChunkSize))
 	defer mem.DefaultBufferPool().Put(room)
 	for left := o.size; ; left -= ChunkSize {
@@ -68,7 +64,6 @@ func (o *Outgoing) Send(send func(payload *pb.Payload, last bool) error) error {
 // Incoming gathers the payload of one message, and then serves its matrices as views.
 type Incoming struct {
 	bytes   []byte
-	mapping mmap.MMap
 	err     error // about the matrices that did not fit
 }
 
@@ -85,24 +80,16 @@ func (in *Incoming) Add(p *pb.Payload) {
 	}
 }
 
-// Map takes the payload from a file, until Close.
-func (in *Incoming) Map(path string) error {
-	file, err := os.Open(path)
+// ReadFile takes the payload from the file or pipe that it names, into memory that suits the kernel.
+func (in *Incoming) ReadFile(p *pb.Payload) error {
+	file, err := os.Open(p.GetFile())
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	in.mapping, err = mmap.Map(file, mmap.RDONLY, 0)
-	in.bytes = in.mapping
+	in.bytes = floatbytes.Bytes(kernel.NewMatrix(1, int(p.GetSize()/8)).Row(0))
+	_, err = io.ReadFull(file, in.bytes)
 	return err
-}
-
-// Close unmaps the file, if there is one. Its matrices must not be used afterwards.
-func (in *Incoming) Close() error {
-	if in.mapping == nil {
-		return nil
-	}
-	return in.mapping.Unmap()
 }
 
 // matrix returns a view, which has padding only if the sender gave it some.

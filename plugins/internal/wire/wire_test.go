@@ -41,10 +41,9 @@ func inChunks(t *testing.T, out *Outgoing) *Incoming {
 func inAFile(t *testing.T, out *Outgoing) *Incoming {
 	file, err := os.Create(filepath.Join(t.TempDir(), "payload"))
 	rt.Check(t, err)
-	_, err = out.WriteTo(file)
-	in := &Incoming{}
-	rt.Check(t, errors.Join(err, file.Close(), in.Map(file.Name())))
-	t.Cleanup(func() { rt.Check(t, in.Close()) })
+	pieces, in := out.Pieces(), &Incoming{}
+	size, err := pieces.WriteTo(file)
+	rt.Check(t, errors.Join(err, file.Close(), in.ReadFile(&pb.Payload{File: file.Name(), Size: size})))
 	return in
 }
 

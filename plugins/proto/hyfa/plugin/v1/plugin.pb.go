@@ -960,8 +960,8 @@ func (x *Set) GetStatistical() int64 {
 // Payload carries the numbers of a message's matrices, as little-endian float64s.
 //
 // A long payload comes first, in chunks of at most 1 MiB, in messages that have no body. All chunks since the last
-// body, and that of the next, make one payload. The host may instead name a file to map, read-only, which exists
-// until the plugin answers.
+// body, and that of the next, make one payload. The host may instead name a file or a pipe to read it from, which
+// exists until the plugin answers.
 type Payload struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Chunk         []byte                 `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
