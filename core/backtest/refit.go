@@ -74,6 +74,7 @@ func (w *walker) checkProposals(fits []*keptFit) (err error) {
 func (w *walker) adopt(fit risk.Fit, set risk.Set, checked *marginals) (err error) {
 	f := &Forecast{Fit: fit, marginals: checked}
 	engine := kernel.Config{ISA: kernel.Best(), Threads: w.Threads(), Tuning: w.Tuning}.New()
+	defer engine.Rest()
 	problem := risk.Problem{Memory: w.Memory, Set: set, Engine: engine}
 	if f.Model, f.Thin, err = w.filler.fill(problem, &w.feed, fit.Model, w.live); err != nil {
 		return err

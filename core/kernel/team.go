@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// patience is how long an idle helper waits for the next job before it exits. Waking a sleeping thread costs as much
-// as a small product, and a fit asks for the next product within microseconds.
-const patience = 200 * time.Microsecond
+// patience is how long an idle helper waits for the next job before it exits. It outlasts the round trip between two
+// fits, because the system often queues a woken thread behind its busy caller, for milliseconds.
+const patience = 2 * time.Millisecond
 
 // team runs numbered tasks on the calling goroutine and on helpers that come and go by themselves.
 type team struct {

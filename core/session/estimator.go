@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"math"
 	"sync/atomic"
 
 	"hyfa.dev/hyfa/core/factor"
@@ -17,9 +17,16 @@ type localEstimator struct {
 	estimator risk.Estimator
 	history   risk.History
 	fits      map[Handle]risk.Fit
+
+	// The engine lasts from batch to batch, so that its threads are still awake for the next.
+	engine *kernel.Engine
+	config kernel.Config
 }
 
-func (s *localEstimator) Close() error { return nil }
+func (s *localEstimator) Close() error {
+	s.engine.Rest()
+	return nil
+}
 
 func (s *localEstimator) Fit(ctx context.Context, batch Batch) (Answers, error) {
 	for _, handle := range batch.Release {
@@ -59,23 +66,26 @@ func (s *localEstimator) Fit(ctx context.Context, batch Batch) (Answers, error) 
 // fitAll prefers a thread to each fit over many threads to one, which scales better.
 func (s *localEstimator) fitAll(ctx context.Context, batch Batch) ([]risk.Fit, error) {
 	fits, failures := make([]risk.Fit, len(batch.Requests)), make([]error, len(batch.Requests))
-	lanes := max(1, min(batch.Threads, len(fits)))
+	config := kernel.Config{ISA: kernel.Best(), Threads: batch.Threads, Tuning: batch.Tuning}
+	if config != s.config {
+		s.engine.Rest()
+		s.engine, s.config = config.New(), config
+	}
+	lanes := max(1, min(s.engine.Threads(), len(fits)))
+	config.Threads /= lanes
 	var next atomic.Int64
-	work := func() {
-		engine := kernel.Config{ISA: kernel.Best(), Threads: batch.Threads / lanes, Tuning: batch.Tuning}.New()
-		defer engine.Rest()
+	s.engine.Parallel(math.MaxInt, lanes, func(int) {
+		engine := s.engine
+		if lanes > 1 {
+			engine = config.New()
+			defer engine.Rest()
+		}
 		for i := int(next.Add(1)) - 1; i < len(fits) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			if fits[i], failures[i] = s.fit(ctx, batch, batch.Requests[i], engine); failures[i] != nil {
 				next.Store(int64(len(fits)))
 			}
 		}
-	}
-	var others sync.WaitGroup
-	for range lanes - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
+	})
 	// The earliest failure is the same for any number of lanes.
 	return fits, cmp.Or(ctx.Err(), cmp.Or(failures...))
 }

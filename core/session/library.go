@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/internal/near"
 )
@@ -63,7 +64,7 @@ func (l *Library) OpenEstimator(_ context.Context, choice Choice) (Estimator, er
 	if err != nil {
 		return nil, err
 	}
-	return &localEstimator{estimator: estimator, fits: map[Handle]risk.Fit{}}, nil
+	return &localEstimator{estimator: estimator, fits: map[Handle]risk.Fit{}, engine: kernel.New(1)}, nil
 }
 
 // OpenSelector starts a session.
