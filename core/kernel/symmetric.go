@@ -35,14 +35,20 @@ func (e *Engine) MulSymmetric(dst, b Matrix, s *Symmetric) {
 	width, length := strips(s.size), s.stripLength()
 	depth := evenBlock(s.size, e.tuning.SymmetricDepth)
 	group, aheadRow := e.isa.outerStrips(b.Rows), ceilDiv(strip*8, b.Rows)
-	e.split(b.Rows*s.size*s.size, ceilDiv(width, group), func(from, to int) {
+	if e.isa.loadBound(b.Rows) {
+		aheadRow = 0
+	}
+	e.split(max(b.Rows, memoryCost/2)*s.size*s.size, ceilDiv(width, group), func(from, to int) {
 		t := outerTile{dstRow: dst.Stride, dstStrip: strip, xRow: b.Stride, xDepth: 1, yDepth: strip, yStrip: length}
 		for first := group * from; first < group*to; first += group {
 			t.strips, t.keep = min(group, width-first), 0
 			for d := 0; d < s.size; d += depth {
 				t.depth, t.y = min(depth, s.size-d), s.data[first*length+d*strip:]
-				t.ahead = t.depth * strip * 8
-				if d+depth >= s.size {
+				switch {
+				case aheadRow == 0:
+				case d+depth < s.size:
+					t.ahead = t.depth * strip * 8
+				default:
 					t.ahead = (group*length - d*strip) * 8 // the top of the next group
 				}
 				e.sweep(&t, b.Rows, dst.Data[first*strip:], b.Data[d:], aheadRow)

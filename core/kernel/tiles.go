@@ -32,6 +32,9 @@ func (isa ISA) outerStrips(rows int) int {
 	return 2
 }
 
+// loadBound reports whether a product with so few rows waits on its loads, so that prefetching only adds to them.
+func (isa ISA) loadBound(rows int) bool { return rows <= 2 || isa.outerStrips(rows) == 4 }
+
 // dotRows returns how many of the remaining rows the next dot tile takes.
 func (isa ISA) dotRows(remaining int) int {
 	if isa == AVX512 {
@@ -70,6 +73,7 @@ type outerTile struct {
 	yDepth, yStrip int
 
 	// A hint, in bytes: step d prefetches at ahead + d·aheadStep from the start of its strip of y.
+	// An ahead of 0 asks for none.
 	ahead, aheadStep int
 }
 

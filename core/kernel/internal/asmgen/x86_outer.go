@@ -136,18 +136,33 @@ func (t shapeX86) accumulate() {
 		t.op("ADDQ BX, R9")
 	}
 	t.op("MOVQ outerTile_depth(AX), CX")
+	if t.vectors() == 4 {
+		t.op("CMPQ outerTile_ahead(AX), $0")
+		t.op("JNE  %s", t.name("hinted"))
+		t.steps("unhinted", func() { t.step(0, 0) })
+		t.op("JMP  %s", t.name("store"))
+		t.label("%s", t.name("hinted"))
+	}
 	if t.perStrip() > 1 {
 		t.unrolled()
 	}
+	t.steps("step", func() {
+		t.prefetch()
+		t.step(0, 0)
+	})
+	t.label("%s", t.name("store"))
+}
+
+// steps repeats a step for what is left of the depth.
+func (t shapeX86) steps(label string, step func()) {
 	t.op("TESTQ CX, CX")
 	t.op("JEQ  %s", t.name("store"))
 	t.op("PCALIGN $32")
-	t.label("%s", t.name("step"))
-	t.step(0, 0)
+	t.label("%s", t.name(label))
+	step()
 	t.advance("R10", "DX")
 	t.op("DECQ CX")
-	t.op("JNE  %s", t.name("step"))
-	t.label("%s", t.name("store"))
+	t.op("JNE  %s", t.name(label))
 }
 
 func (t shapeX86) unrolled() {
@@ -161,6 +176,7 @@ func (t shapeX86) unrolled() {
 	t.op("PCALIGN $32")
 	t.label("%s", t.name("unrolled"))
 	for step := range unroll {
+		t.prefetch()
 		t.step(8*step, stripBytes*step)
 	}
 	t.advance(fmt.Sprintf("$%d", 8*unroll), fmt.Sprintf("$%d", stripBytes*unroll))
@@ -181,11 +197,15 @@ func (t shapeX86) advance(x, y string) {
 	t.op("ADDQ %s, SI", y)
 }
 
-// step adds one outer product.
-func (t shapeX86) step(xOffset, yOffset int) {
+func (t shapeX86) prefetch() {
 	for strip := range t.strips {
 		t.op("PREFETCHT1 %s", strided("DI", strip, 0, "R11", "R15", ""))
 	}
+	t.op("ADDQ R12, DI")
+}
+
+// step adds one outer product.
+func (t shapeX86) step(xOffset, yOffset int) {
 	var xs, ys []string
 	for row := range t.rows {
 		base := []string{"R8", "R9"}[row/rowsPerBase]
@@ -195,5 +215,4 @@ func (t shapeX86) step(xOffset, yOffset int) {
 		ys = append(ys, "VMOVUPD "+t.vectorAddress("SI", "R11", "R15", vector, yOffset))
 	}
 	t.multiplyAdd(xs, ys)
-	t.op("ADDQ R12, DI")
 }
