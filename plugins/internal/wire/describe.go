@@ -11,7 +11,8 @@ func EncodeDescription(d risk.Description) *pb.Component {
 	return &pb.Component{
 		Name: d.Name, Kind: string(d.Kind), Help: d.Help, Fingerprint: d.Fingerprint,
 		Capabilities: &pb.Capabilities{
-			Exposures: d.Exposures, PastExposures: d.PastExposures, Gaps: d.Gaps, Fields: d.Fields, Series: d.Series,
+			Exposures: d.Exposures, PastExposures: d.PastExposures, Gaps: d.Gaps, Loglik: d.Loglik,
+			Fields: d.Fields, Series: d.Series,
 		},
 		Options: Each(d.Options, func(o risk.Option) *pb.Option {
 			return &pb.Option{
@@ -22,13 +23,13 @@ func EncodeDescription(d risk.Description) *pb.Component {
 	}
 }
 
-// DecodeDescription is the inverse of EncodeDescription. Over the wire, every estimator reports its log-likelihood.
+// DecodeDescription is the inverse of EncodeDescription.
 func DecodeDescription(c *pb.Component) risk.Description {
 	can := c.GetCapabilities()
 	return risk.Description{
 		Info: risk.Info{Name: c.GetName(), Help: c.GetHelp(), Capabilities: risk.Capabilities{
 			Exposures: can.GetExposures(), PastExposures: can.GetPastExposures(), Gaps: can.GetGaps(),
-			Loglik: true, Fields: can.GetFields(), Series: can.GetSeries(),
+			Loglik: can.GetLoglik(), Fields: can.GetFields(), Series: can.GetSeries(),
 		}},
 		Kind: risk.Kind(c.GetKind()), Fingerprint: c.GetFingerprint(),
 		Options: Each(c.GetOptions(), func(o *pb.Option) risk.Option {
