@@ -65,7 +65,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(), fitCommand(), validateCommand(), simulateCommand(), benchCommand(), serveCommand())
-	root.AddCommand(inspectCommand(), initCommand())
+	root.AddCommand(inspectCommand(), initCommand(), pluginCommand())
 	return root
 }
 
