@@ -15,6 +15,7 @@ type Change struct {
 const (
 	BadPrice        = "bad_price"        // Value is a price of zero or less, taken as missing
 	ImpossibleLoss  = "impossible_loss"  // Value is a loss of over 100%, taken as missing
+	Closed          = "closed"           // Value counts rows on which no asset traded, which are left out
 	MissingExposure = "missing_exposure" // Value counts the asset's missing values in a block, which are filled
 	NoRow           = "no_row"           // a file does not cover the asset
 	LeftOut         = "left_out"         // a row or column of a file is not read

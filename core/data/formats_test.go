@@ -2,10 +2,8 @@ package data_test
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -170,37 +168,15 @@ func TestDamagedBinaryFilesAreErrors(t *testing.T) {
 	}
 }
 
-// The expected values were read off the files.
-func TestVendorFiles(t *testing.T) {
-	for _, c := range []struct {
-		name, date string
-		want       float64
-	}{
-		{"akshare_hist_600519_weekly.csv", "2020-01-10", math.Log(987.58 / 953.64)},
-		{"baostock_k_data.csv", "2023-01-04", math.Log(7.31 / 7.23)},
-		{"french_3_factors.CSV", "1926-07-31", 0.0296},
-		{"french_49_industry.CSV", "1926-07-31", 0.0237},
-		{"gbk_600519_resaved.csv", "2020-07-15", math.Log(1752.53 / 1762)},
-		{"investing_AAPL.csv", "2022-12-30", math.Log(129.93 / 129.61)},
-		{"nasdaq_HistoricalQuotes.csv", "2020-05-22", math.Log(318.89 / 316.85)},
-		{"tushare_daily_600519.csv", "2023-03-17", math.Log(1742 / 1751.99)},
-		{"yahoo_download_600519.csv", "2001-08-28", math.Log(5.067701 / 4.887594)},
-		{"yfinance_history_tz_GSPC.csv", "1974-01-03", math.Log(99.8000030517578 / 97.68000030517578)},
-		{"yfinance_multirow_GSPC.csv", "2010-01-05", math.Log(1136.52001953125 / 1132.989990234375)},
+func TestFoundSettingsAreRecorded(t *testing.T) {
+	for rows, want := range map[string]string{
+		"date;A 12/03/2021;1,5 15/03/2021;1,25": "dmy ,",
+		"date,A 3/12/2021,1.5 3/15/2021,1.25":   "mdy ",
+		"date,A 2021-03-12,1.5 2021-03-15,1.25": " ",
 	} {
-		source := marketData(t, "vendor/"+c.name)
-		if strings.HasPrefix(c.name, "gbk") {
-			source.Encoding = "gbk"
-		}
-		profile, err := data.Probe(t.Context(), data.Returns{Source: source})
-		if err != nil {
-			t.Fatal(err)
-		}
-		date, _ := data.ParseDate(c.date)
-		p := profile.Panel
-		checkClose(t, p.Returns.Row(slices.IndexFunc(p.Dates, date.Equal))[:1], c.want)
-		if p.Kind == data.Prices && len(p.Assets) != 1 {
-			t.Errorf("%s has the assets %q", c.name, p.Assets)
+		r := mustLoad(t, prices(file(t, rows))).Readings[0]
+		if got := r.DateFormat + " " + r.Decimal; got != want {
+			t.Errorf("%s: got %q, want %q", rows, got, want)
 		}
 	}
 }

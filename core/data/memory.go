@@ -14,7 +14,7 @@ import (
 )
 
 // NewPanel returns a panel of simple or log returns, as fractions, with a row for each date and a column for each
-// asset. It copies its arguments, and sorts and checks them as [Load] does a file.
+// asset. It copies its arguments, and sorts and checks them as [Load] does a file, but keeps every row.
 func NewPanel(dates []time.Time, assets []string, returns mat.Matrix) (*Panel, error) {
 	from := origin{name: "the matrix of returns"}
 	values, err := copyValues(returns, len(dates), assets, from)
@@ -30,7 +30,8 @@ func NewPanel(dates []time.Time, assets []string, returns mat.Matrix) (*Panel, e
 		copy(g.values.Row(t), values.Row(row))
 	}
 	p := g.panel()
-	if err := p.finishReturns(Log, from.reordered(order)); err != nil {
+	p.Kind = Log
+	if err := p.checkKind(Log, from.reordered(order)); err != nil {
 		if blamed, ok := errors.AsType[*risk.SettingError](err); ok {
 			return nil, fmt.Errorf("NewPanel takes returns as fractions, and these would be refused in a file: %w",
 				blamed.Err)

@@ -77,7 +77,7 @@ var universeWords = []string{"universe", "member", "constituent"}
 // probeRows profiles a file of exposures, industries or members. It returns nil for one that may be a grid.
 func (f *fileReader) probeRows() (*Profile, error) {
 	p := &Profile{Rows: f.file.Len()}
-	defer func() { p.Reading = f.Reading }()
+	defer func() { p.Reading = f.reading() }()
 	if hasIntervals(f.Header) {
 		_, err := f.readSpells()
 		p.Role = UniverseRole

@@ -59,6 +59,13 @@ type fileReader struct {
 	dateColumn int // −1 if the rows are not dated
 }
 
+// reading returns the account so far.
+func (f *fileReader) reading() Reading {
+	r := f.Reading
+	r.DateFormat, r.Decimal = f.file.DateFormat, f.file.Decimal
+	return r
+}
+
 // readEach opens the source's files side by side, and returns what read makes of each.
 func readEach[T any](ctx context.Context, r *reader, read func(*fileReader) (T, error)) ([]T, error) {
 	paths, many, err := r.files()
@@ -81,7 +88,7 @@ func readEach[T any](ctx context.Context, r *reader, read func(*fileReader) (T, 
 	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	r.Reading = files[0].Reading
+	r.Reading = files[0].reading()
 	for i, f := range files {
 		r.Inputs, r.changes = append(r.Inputs, f.file.Inputs...), append(r.changes, f.changes...)
 		for _, warning := range slices.Concat(f.file.Warnings, f.warnings) {

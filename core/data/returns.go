@@ -40,11 +40,7 @@ func (p *Panel) finishReturns(kind Kind, from origin) error {
 	}
 	switch p.Kind = kind; kind {
 	case Prices:
-		if p.Returns.Rows < 2 {
-			return fmt.Errorf("%s has prices on only one date, and a return takes two", from.name)
-		}
 		p.discard(math.SmallestNonzeroFloat64, BadPrice, "zero or negative price", from)
-		p.pricesToReturns()
 	case Percent:
 		for i := range p.Returns.Data {
 			p.Returns.Data[i] /= 100
@@ -52,6 +48,14 @@ func (p *Panel) finishReturns(kind Kind, from origin) error {
 		fallthrough
 	case Simple:
 		p.discard(-1, ImpossibleLoss, "impossibly negative return", from)
+	}
+	switch p.dropClosed(from); {
+	case len(p.Dates) == 0:
+		return fmt.Errorf("%s has no date on which any asset has a value that moves", from.name)
+	case kind == Prices && len(p.Dates) == 1:
+		return fmt.Errorf("%s has prices on only one date, or none that change, and a return takes two", from.name)
+	case kind == Prices:
+		p.pricesToReturns()
 	}
 	return nil
 }

@@ -111,7 +111,7 @@ func TestColumns(t *testing.T) {
 }
 
 func TestStandardize(t *testing.T) {
-	const returns = "date,A,B,C,D,E 2021-01-04,0,0,0,0,0"
+	const returns = "date,A,B,C,D,E 2021-01-04,0,0,0,0,0.01"
 	const rows = "id,name,even,outlier,dummy,constant,gap,tied " +
 		"A,a,1,1,0,7,1,5 B,b,2,2,0,7,,5 C,c,3,3,0,7,2,9 D,d,4,4,0,7,NA,1 E,e,5,1000,1,7,3,5"
 	scaled := func(values ...float64) []float64 { // by the textbook
@@ -198,7 +198,7 @@ func TestOnlyThePastMattersInAnyOrder(t *testing.T) {
 			for _, asset := range assets {
 				returns += fmt.Sprint(",S", asset)
 			}
-			returns += fmt.Sprint(" 2021-01-0", day, strings.Repeat(",0", len(assets)))
+			returns += fmt.Sprint(" 2021-01-0", day, strings.Repeat(",-0.01", len(assets)))
 			e := mustAt(t, mustView(t, mustLoad(t, study(t, data.Log, returns,
 				styles(t, how, "date,id,x "+strings.Join(edit(exposures), " ")),
 				sectors(t, "date,id,gics "+strings.Join(edit(industries), " "))))), 0)

@@ -30,6 +30,8 @@ func Describe(p *data.Profile, guessed bool) string {
 	line("Layout", "%s", p.Layout)
 	line("Columns", "%s", some(p.Header))
 	line("Dates from", "%s", p.DateColumn)
+	line("Date order", "%s", p.DateFormat)
+	line("Decimal mark", "%s", p.Decimal)
 	line("Assets from", "%s", p.AssetColumn)
 	line("Values from", "%s", p.Column)
 	line("Exposures", "%s", some(p.Numbers))
@@ -54,16 +56,22 @@ func Describe(p *data.Profile, guessed bool) string {
 	}
 	found := map[string][]string{}
 	for _, c := range slices.Concat(panel.Changes, screen.Survey(panel)) {
-		place := cmp.Or(c.Asset, c.Detail)
-		if !c.From.IsZero() {
-			place += " on " + data.FormatDate(c.From)
-		}
-		found[c.Kind] = append(found[c.Kind], place)
+		found[c.Kind] = append(found[c.Kind], place(c))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(found)) {
 		line("Found "+kind, "%s", some(found[kind]))
 	}
 	return text.String()
+}
+
+func place(c data.Change) string {
+	switch {
+	case c.From.IsZero():
+		return cmp.Or(c.Asset, c.Detail)
+	case c.Asset == "":
+		return data.FormatDate(c.From)
+	}
+	return c.Asset + " on " + data.FormatDate(c.From)
 }
 
 func countGaps(panel *data.Panel) (gaps int) {

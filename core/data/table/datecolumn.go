@@ -66,6 +66,9 @@ func (t *Table) parseColumn(column int, cells []string) ([]time.Time, error) {
 		fitting, fittingOrder = dates, order
 	}
 	if fitting != nil {
+		if slices.ContainsFunc(cells, dependsOnOrder) && !slices.ContainsFunc(cells, hasLetter) {
+			t.DateFormat = string(fittingOrder)
+		}
 		return fitting, nil
 	}
 	row := len(furthest)

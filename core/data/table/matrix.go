@@ -184,7 +184,7 @@ func (r *rowReader) findMark() error {
 			withComma, commaFits := parseNumber(cell, ',', Percents)
 			if pointFits != commaFits {
 				if commaFits {
-					r.mark = ','
+					r.mark, r.Decimal = ',', ","
 				}
 				return nil
 			}

@@ -82,7 +82,7 @@ func identify(path, content string) Input {
 }
 
 func decode(path, content string, options Options) (*Table, error) {
-	t := &Table{Path: path, options: options, delimiter: '\t'}
+	t := &Table{Path: path, options: options, DateFormat: options.DateFormat, Decimal: options.Decimal, delimiter: '\t'}
 	var read func(content string) error
 	switch {
 	case strings.HasPrefix(content, "PAR1"):

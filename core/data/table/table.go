@@ -52,6 +52,9 @@ type Table struct {
 	Upper    []string // the level above Header, if the header has two; otherwise nil
 	Warnings []string // about what was left out or assumed
 
+	// The settings that the columns read so far have followed, if those are not ISO dates and a decimal point.
+	DateFormat, Decimal string
+
 	options    Options
 	delimiter  delimiter
 	headerLine int
