@@ -21,6 +21,8 @@ const (
 
 	undoPeriods  = 10  // within which a bad print is undone
 	undoneWithin = 0.2 // of the jump's size
+	// A smaller jump than a 3-for-2 split's is bad only if the very next return undoes it: news, too, can be taken back.
+	splitJump = 0.35
 
 	// After this many bad prints in this many periods, an asset's jumps are no longer given the benefit of the doubt.
 	distrustCount, distrustPeriods = 3, 250
@@ -28,7 +30,13 @@ const (
 
 type jump struct {
 	period int
+	seen   int // the asset's numbers up to it
 	size   float64
+}
+
+// isUndoneBy reports whether a return, the asset's seen-th number, takes the jump back.
+func (j jump) isUndoneBy(size float64, seen int) bool {
+	return math.Abs(size+j.size) < undoneWithin*math.Abs(j.size) && (math.Abs(j.size) > splitJump || seen == j.seen+1)
 }
 
 // isBadPrint judges today's return, removes it if it is bad, and with it any earlier jump that it undoes.
@@ -39,7 +47,7 @@ func (s *screener) isBadPrint(i int, value float64, span int) bool {
 	}
 	a, size := &s.assets[i], s.logReturn(value)
 	s.expireJumps(i, s.now-undoPeriods)
-	undone := slices.IndexFunc(a.jumps, func(j jump) bool { return math.Abs(size+j.size) < undoneWithin*math.Abs(j.size) })
+	undone := slices.IndexFunc(a.jumps, func(j jump) bool { return j.isUndoneBy(size, a.seen) })
 	reason := ""
 	switch recent := len(a.removed) - distrustCount; {
 	case undone >= 0:
@@ -55,7 +63,7 @@ func (s *screener) isBadPrint(i int, value float64, span int) bool {
 	case recent >= 0 && s.now-a.removed[recent] < distrustPeriods:
 		reason = "a jump in an asset with many bad prints"
 	default:
-		a.jumps = append(a.jumps, jump{s.now, size})
+		a.jumps = append(a.jumps, jump{s.now, a.seen, size})
 		return false
 	}
 	s.removePrint(i, s.now, reason)

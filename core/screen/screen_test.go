@@ -62,9 +62,20 @@ func TestWhatIsAmendedAndWhen(t *testing.T) {
 		"a first-day jump": {
 			returns: map[int]float64{0: math.Log(4.06)}, amendments: []string{"0:0=NaN/1"}, changes: []string{"bad_print@0"},
 		},
-		"one stock's crash stays":      {returns: map[int]float64{70: -1.2, 71: 0.3}, changes: []string{"suspect@70", "suspect@71"}},
-		"limit moves stay, unnoted":    {returns: map[int]float64{70: math.Log(0.8), 71: math.Log(1.2), 72: math.Log(0.8)}},
-		"a panic and its rebound stay": {returns: map[int]float64{70: -0.5, 71: 0.5}, market: map[int]float64{70: -0.2, 71: 0.15}},
+		"a small jump is bad if undone at once": {
+			returns:    map[int]float64{70: 0.3, 71: -0.3},
+			amendments: []string{"71:70=NaN/1", "71:71=NaN/1"}, changes: []string{"bad_print@70", "bad_print@71"},
+		},
+		"news that is taken back stays": {
+			returns: map[int]float64{70: 0.26, 71: -0.04, 72: -0.24}, changes: []string{"suspect@70"},
+		},
+		"one stock's crash stays": {
+			returns: map[int]float64{70: -1.2, 71: 0.3}, changes: []string{"suspect@70", "suspect@71"},
+		},
+		"limit moves stay, unnoted": {returns: map[int]float64{70: math.Log(0.8), 71: math.Log(1.2), 72: math.Log(0.8)}},
+		"a panic and its rebound stay": {
+			returns: map[int]float64{70: -0.5, 71: 0.5}, market: map[int]float64{70: -0.2, 71: 0.15},
+		},
 		"a source of many bad prints loses trust": {
 			returns:    map[int]float64{60: 0.5, 61: -0.5, 70: 0.5, 71: -0.5, 90: 0.5},
 			amendments: []string{"61:60=NaN/1", "61:61=NaN/1", "71:70=NaN/1", "71:71=NaN/1", "90:90=NaN/1"},
@@ -113,9 +124,11 @@ func TestListingsEnterAndDelistingsLeave(t *testing.T) {
 	market.Fill(2, 0, periods, math.NaN())
 	panel := panelOf(t, market)
 	tape := screen.Run(panel, periods)
-	rt.Equal(t, "the later moves", tape.Moves[assets-2:], []screen.Move{{Known: 30, Asset: 0, In: true}, {Known: 59, Asset: 1}})
+	rt.Equal(t, "the later moves", tape.Moves[assets-2:],
+		[]screen.Move{{Known: 30, Asset: 0, In: true}, {Known: 59, Asset: 1}})
 	amendments, changes := story(panel, tape)
-	rt.Equal(t, "the amendments", amendments, []string{"30:30=NaN/1", "31:31=NaN/1", "32:32=NaN/1", "33:33=NaN/1", "34:34=NaN/1"})
+	rt.Equal(t, "the amendments", amendments,
+		[]string{"30:30=NaN/1", "31:31=NaN/1", "32:32=NaN/1", "33:33=NaN/1", "34:34=NaN/1"})
 	rt.Equal(t, "the changes", changes, []string{"no_returns@-1", "listing@30", "delisting@50"})
 	rt.Equal(t, "the warnings", screen.Warnings(tape.Changes), []string{"assets with no returns, left out: 1 (a2)"})
 }

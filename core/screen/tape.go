@@ -44,7 +44,8 @@ type Move struct {
 	In           bool
 }
 
-// Run screens a panel's first rows. An unscreened panel keeps every number, but still has a universe, spans and stated halts.
+// Run screens a panel's first rows.
+// An unscreened panel keeps every number, but still has a universe, spans and stated halts.
 func Run(panel *data.Panel, rows int) *Tape {
 	s := newScreener(panel)
 	for period := range rows {
