@@ -1,0 +1,66 @@
+// Package conformance holds the named checks that every estimator and selector should pass. They speak only to a
+// [session.Provider], so they serve alike for a component in this process and for a plugin in any language.
+//
+// Authors run them through package plugintest, or with "hyfa plugin check".
+package conformance
+
+import (
+	"fmt"
+	"slices"
+
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/near"
+)
+
+// Check is one property of a component.
+type Check struct {
+	Name string // stable, since scripts name it
+	run  func(*trial) error
+}
+
+var checks = map[risk.Kind][]Check{
+	risk.KindEstimator: {
+		{"positive-definite", positiveDefinite},
+		{"variance-level", varianceLevel},
+		{"loglik", reportedLoglik},
+		{"exposures", followsExposures},
+		{"repeatable", repeatableFits},
+		{"inputs-unchanged", fitLeavesInputs},
+		{"warm-start", warmStart},
+		{"asset-order", assetOrder},
+		{"common-scale", commonScale},
+		{"gaps", gaps},
+		{"one-asset", oneAsset},
+		{"zero-factors", zeroFactors},
+		{"cancellation", cancelledFit},
+	},
+	risk.KindSelector: {
+		{"valid-proposals", validProposals},
+		{"repeatable", repeatableSteps},
+		{"state-carried", stateCarried},
+		{"inputs-unchanged", stepLeavesInputs},
+		{"common-scale", shiftedScores},
+		{"one-candidate", oneCandidate},
+		{"zero-factors", nothingToChoose},
+		{"cancellation", cancelledStep},
+	},
+}
+
+// For returns the checks of one kind of component, the most basic first.
+func For(kind risk.Kind) []Check { return slices.Clone(checks[kind]) }
+
+// Known reports the first of the names that no check has.
+func Known(names ...string) error {
+	var known []string
+	for _, check := range slices.Concat(checks[risk.KindEstimator], checks[risk.KindSelector]) {
+		if !slices.Contains(known, check.Name) {
+			known = append(known, check.Name)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("there is no check %q; %s", name, near.Hint(name, known))
+		}
+	}
+	return nil
+}
