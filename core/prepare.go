@@ -129,11 +129,6 @@ func (o Orchestrator) plan(ctx context.Context, j *job, m *planned) (err error) 
 	if m.view, err = j.panel.Columns(m.Exposures); err != nil {
 		return risk.Blame(err, "model", m.Name, "exposures")
 	}
-	if !m.capabilities.Gaps && j.tape.Ragged {
-		return risk.Blame(fmt.Errorf("estimator %q takes no missing returns, and these have gaps, halts or bad prints; "+
-			"hyfa inspect lists them, and screen = false takes halts and prints as given", m.Estimator.Name),
-			"model", m.Name, "estimator")
-	}
 	shape, err := j.setup(m).Shape(m.Selector != nil)
 	if err != nil {
 		return err

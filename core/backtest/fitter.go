@@ -16,6 +16,10 @@ type fitter struct {
 	threads   func() int
 	batch     session.Batch // the model's settings, and what waits for the next round trip
 
+	// admit checks a model that has been fetched, and scores it in sample unless the estimator reports that itself.
+	admit         func(*keptFit) error
+	reportsLoglik bool
+
 	round, lastRound map[uint64]*keptFit // by the set's key
 	lastChoice       session.Handle
 	fits             int // spent so far; also the newest handle
@@ -24,8 +28,9 @@ type fitter struct {
 // keptFit is a fit that the estimator's session holds.
 type keptFit struct {
 	risk.Fit
-	handle  session.Handle
-	fetched bool
+	handle    session.Handle
+	fetched   bool
+	marginals *marginals // once it is fetched
 }
 
 // newRound moves on to new data.
@@ -56,7 +61,7 @@ func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*
 			}
 			f.round[key], requested, batch.Requests = fit, append(requested, fit), append(batch.Requests, request)
 		}
-		if withModels && !fit.fetched {
+		if (withModels || !f.reportsLoglik) && !fit.fetched {
 			fit.fetched = true
 			fetched, batch.Fetch = append(fetched, fit), append(batch.Fetch, fit.handle)
 		}
@@ -73,12 +78,17 @@ func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*
 	}
 	for i, fit := range requested {
 		fit.Fit = answers.Fits[i]
-		if math.IsNaN(fit.Loglik) || math.IsInf(fit.Loglik, 0) {
-			return nil, fmt.Errorf("the estimator returned an in-sample log-likelihood of %v", fit.Loglik)
-		}
 	}
 	for i, fit := range fetched {
 		fit.Model = answers.Models[i]
+		if err := f.admit(fit); err != nil {
+			return nil, err
+		}
+	}
+	for _, fit := range requested {
+		if math.IsNaN(fit.Loglik) || math.IsInf(fit.Loglik, 0) {
+			return nil, fmt.Errorf("the estimator returned an in-sample log-likelihood of %v", fit.Loglik)
+		}
 	}
 	return fits, nil
 }

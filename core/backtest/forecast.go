@@ -1,7 +1,6 @@
 package backtest
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -64,18 +63,6 @@ type marginal struct {
 
 	minVarWeights []float64 // nil until needed
 	minVariance   float64
-}
-
-// check is the only door through which an estimator's model enters the host.
-func check(e *kernel.Engine, model *risk.Model, columns int) (*marginals, error) {
-	gaussian, err := factor.NewGaussian(e, model)
-	if err == nil {
-		err = model.CheckAssets(columns)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the estimator returned a bad model: %w", err)
-	}
-	return &marginals{model, &marginal{Gaussian: gaussian, columns: model.Covered()}}, nil
 }
 
 // of returns the marginal on the given columns, which the model must cover.

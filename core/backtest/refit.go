@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/factor"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -19,7 +20,7 @@ func (w *walker) refit(ctx context.Context, rows int) (err error) {
 			err = fmt.Errorf("fitting on the data up to %s: %w", data.FormatDate(w.Panel.Dates[rows-1]), err)
 		}
 	}()
-	if err := w.advance(rows); err != nil {
+	if err := w.advance(ctx, rows); err != nil {
 		return err
 	}
 	selection, err := w.choose(ctx)
@@ -30,18 +31,16 @@ func (w *walker) refit(ctx context.Context, rows int) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := w.checkProposals(fits); err != nil {
-		return err
-	}
+	w.propose(fits)
 	chosen := fits[selection.Choice]
 	w.fitter.lastChoice, w.memory, w.scores = chosen.handle, selection.State, nil
 	if rows < w.Calendar.First { // the warm-up's choices are never used
 		return nil
 	}
-	return w.adopt(chosen.Fit, selection.Proposals[selection.Choice], w.proposals[selection.Choice])
+	return w.adopt(chosen, selection.Proposals[selection.Choice])
 }
 
-func (w *walker) advance(rows int) error {
+func (w *walker) advance(ctx context.Context, rows int) error {
 	update, err := w.feed.advance(rows)
 	if err != nil {
 		return err
@@ -49,17 +48,71 @@ func (w *walker) advance(rows int) error {
 	if w.live = w.feed.live(); len(w.live) == 0 {
 		return errNoAssets
 	}
+	w.mirror.note(update)
+	if !w.Capabilities.Gaps && w.Tape.Ragged {
+		err = w.onMirror(func(p risk.Problem) (err error) {
+			var drawn bool
+			if update, drawn, err = w.drawer.complete(ctx, p, w.known(risk.Set{}), update); drawn {
+				w.warn(drawnWarning)
+			}
+			return err
+		})
+	}
 	w.fitter.newRound(update)
-	w.filler.note(update)
-	return nil
+	return err
 }
 
-func (w *walker) checkProposals(fits []*keptFit) (err error) {
+// onMirror does some of the host's own work on the model's History, with the model's share of the CPUs.
+func (w *walker) onMirror(work func(risk.Problem) error) error {
+	history, err := w.mirror.current()
+	if err != nil {
+		return err
+	}
+	engine := w.wideEngine()
+	defer engine.Rest()
+	return work(risk.Problem{History: history, Memory: w.Memory, Seed: w.Seed, Engine: engine})
+}
+
+func (w *walker) wideEngine() *kernel.Engine {
+	return kernel.Config{ISA: kernel.Best(), Threads: w.Threads(), Tuning: w.Tuning}.New()
+}
+
+func (w *walker) known(set risk.Set) factor.Known {
+	known := factor.Known{Industries: w.groups.At(w.feed.rows-1, w.feed.assets)}
+	if w.feed.exposures != nil {
+		known.Factors, known.Exposures = w.feed.exposures.Pick(set.Candidates)
+	}
+	return known
+}
+
+// admit is the only door through which an estimator's model enters the host.
+func (w *walker) admit(fit *keptFit) error {
+	engine := w.engine
+	if fit.Model != nil && fit.Model.Covariance != nil { // a factor form takes less time than waking a thread
+		engine = w.wideEngine()
+	}
+	gaussian, err := factor.NewGaussian(engine, fit.Model)
+	engine.Rest()
+	if err == nil {
+		err = fit.Model.CheckAssets(len(w.feed.assets))
+	}
+	if err != nil {
+		return fmt.Errorf("the estimator returned a bad model: %w", err)
+	}
+	fit.marginals = &marginals{fit.Model, &marginal{Gaussian: gaussian, columns: fit.Model.Covered()}}
+	if w.Capabilities.Loglik {
+		return nil
+	}
+	return w.onMirror(func(p risk.Problem) (err error) {
+		fit.Loglik, err = gaussian.InSample(p)
+		return err
+	})
+}
+
+func (w *walker) propose(fits []*keptFit) {
 	w.proposals, w.common = make([]*marginals, len(fits)), slices.Clone(w.live)
 	for i, fit := range fits {
-		if w.proposals[i], err = check(w.engine, fit.Model, len(w.feed.assets)); err != nil {
-			return err
-		}
+		w.proposals[i] = fit.marginals
 		if covered := fit.Model.Assets; covered != nil {
 			w.common = slices.DeleteFunc(w.common, func(column int) bool {
 				_, found := slices.BinarySearch(covered, column)
@@ -67,17 +120,20 @@ func (w *walker) checkProposals(fits []*keptFit) (err error) {
 			})
 		}
 	}
-	return nil
 }
 
-// adopt makes the chosen fit the forecast, of every live asset.
-func (w *walker) adopt(fit risk.Fit, set risk.Set, checked *marginals) (err error) {
-	f := &Forecast{Fit: fit, marginals: checked}
-	engine := kernel.Config{ISA: kernel.Best(), Threads: w.Threads(), Tuning: w.Tuning}.New()
-	defer engine.Rest()
-	problem := risk.Problem{Memory: w.Memory, Set: set, Engine: engine}
-	if f.Model, f.Thin, err = w.filler.fill(problem, &w.feed, fit.Model, w.live); err != nil {
-		return err
+// adopt makes the chosen fit the forecast of every live asset. Those that it leaves out are filled in by one rule
+// for every estimator.
+func (w *walker) adopt(fit *keptFit, set risk.Set) error {
+	f := &Forecast{Fit: fit.Fit, marginals: fit.marginals}
+	if f.Model = fit.Model.Among(w.live); f.Model == nil || f.Model.Size() < len(w.live) {
+		err := w.onMirror(func(p risk.Problem) (err error) {
+			f.Model, f.Thin, err = factor.Extend(p, fit.Model, w.live, w.known(set))
+			return err
+		})
+		if err != nil {
+			return err
+		}
 	}
 	if f.Model != fit.Model {
 		f.marginals = &marginals{model: f.Model, latest: &marginal{}}
@@ -88,10 +144,17 @@ func (w *walker) adopt(fit risk.Fit, set risk.Set, checked *marginals) (err erro
 		}
 	}
 	for _, warning := range fit.Warnings {
-		if !slices.Contains(w.warnings, warning) {
-			w.warnings = append(w.warnings, warning)
-		}
+		w.warn(warning)
+	}
+	if slices.Contains(w.warnings, drawnWarning) {
+		f.Warnings = append(f.Warnings, drawnWarning)
 	}
 	w.forecast = f
 	return nil
+}
+
+func (w *walker) warn(warning string) {
+	if !slices.Contains(w.warnings, warning) {
+		w.warnings = append(w.warnings, warning)
+	}
 }

@@ -41,7 +41,9 @@ type walker struct {
 	Setup
 	feed   feed
 	fitter fitter
-	filler filler
+	mirror mirror
+	drawer drawer
+	groups data.Groups
 	engine *kernel.Engine
 
 	live     []int // the columns in the universe at the last refit
@@ -57,15 +59,17 @@ type walker struct {
 
 func newWalker(s Setup) *walker {
 	recurring := s.Calendar.End-s.Calendar.Start(s.Selector != nil) > s.Calendar.RefitEvery
-	return &walker{
+	w := &walker{
 		Setup: s,
-		feed:  newFeed(s), filler: filler{groups: s.Panel.Groups()},
+		feed:  newFeed(s), groups: s.Panel.Groups(),
 		fitter: fitter{
-			estimator: s.Estimator, threads: s.Threads,
+			estimator: s.Estimator, threads: s.Threads, reportsLoglik: s.Capabilities.Loglik,
 			batch: session.Batch{Memory: s.Memory, Seed: s.Seed, Tuning: s.Tuning, Recurring: recurring},
 		},
 		engine: kernel.New(1),
 	}
+	w.fitter.admit = w.admit
+	return w
 }
 
 // Walk scores the model on every row of its calendar. If it fails, the record holds the periods that finished.

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
@@ -14,12 +13,13 @@ import (
 
 // Gaussian is a model made ready to score returns and to solve with.
 type Gaussian struct {
+	model  *risk.Model
 	size   int
 	logDet float64
 
 	// In factor form, Ω⁻¹ = diag(precision) − Vᵀ·V.
 	precision, v kernel.Matrix
-	full         *mat.Cholesky // otherwise
+	full         *triangle // otherwise
 }
 
 // NewGaussian checks a model's shapes, that it is finite and that it is positive definite.
@@ -27,13 +27,11 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 	if err := checkShapes(model); err != nil {
 		return nil, err
 	}
-	g := &Gaussian{size: model.Size()}
+	g := &Gaussian{model: model, size: model.Size()}
 	if model.Covariance != nil {
-		g.full = &mat.Cholesky{}
-		if !g.full.Factorize(model.Covariance) || !isFinite(g.full.LogDet()) {
+		if g.full, g.logDet = newTriangle(e, model.Covariance); !isFinite(g.logDet) {
 			return nil, errors.New("the covariance is not finite and positive definite")
 		}
-		g.logDet = g.full.LogDet()
 		return g, nil
 	}
 
@@ -125,8 +123,8 @@ func (a algebra) factorRoot(model *risk.Model) (kernel.Matrix, error) {
 func (g *Gaussian) Solve(y []float64) []float64 {
 	solution := make([]float64, g.size)
 	if g.full != nil {
-		// The only error is a warning of poor conditioning, which the score will show for itself.
-		_ = g.full.SolveVecTo(mat.NewVecDense(g.size, solution), mat.NewVecDense(g.size, y))
+		copy(solution, y)
+		g.full.solve(solution)
 		return solution
 	}
 	floats.MulTo(solution, y, g.precision.Row(0))

@@ -46,6 +46,27 @@ func TestGaussianAgreesWithDenseFormulas(t *testing.T) {
 	}
 }
 
+func TestFullCovarianceOfManyBlocksWithGaps(t *testing.T) {
+	for _, assets := range []int{1, 23, 24, 25, 77} {
+		market := rt.Draw(2, 150, assets, 0, 1)
+		omega := rt.Moments(market.Returns, risk.Memory{})
+		model, y := &risk.Model{Covariance: omega}, market.Returns.RawRowView(3)
+		g, err := factor.NewGaussian(kernel.New(2), model)
+		rt.Check(t, err)
+		rt.Near(t, "Loglik", g.Loglik(y), rt.Score(omega, mat.NewVecDense(assets, y)), 1e-9)
+		if assets == 1 {
+			continue
+		}
+		ragged := market.WithGaps(3, 0.1)
+		ragged.Fill(0, 0, 150, math.NaN())
+		p := ragged.Problem(t)
+		p.Memory = risk.Memory{HalfLife: 30}
+		got, err := g.InSample(p)
+		rt.Check(t, err)
+		rt.Near(t, "InSample", got, rt.ObservedLoglik(model, ragged.Returns, 30), 1e-9)
+	}
+}
+
 func TestGaussianRefusesBadModels(t *testing.T) {
 	for _, c := range []struct {
 		want  string

@@ -1,7 +1,7 @@
 package factor
 
 import (
-	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,56 +15,95 @@ import (
 func InSample(p risk.Problem, model *risk.Model) (float64, error) {
 	p.Engine = p.Kernel()
 	g, err := NewGaussian(p.Engine, model)
-	if err == nil {
-		err = model.CheckAssets(len(p.History.Assets()))
-	}
 	if err != nil {
 		return 0, err
 	}
-	form := FormAuto
-	if g.full != nil {
-		form = FormMoments
-	}
-	moments, err := NewMoments(p, form, len(model.Factors))
-	if err != nil {
+	return g.InSample(p)
+}
+
+// InSample is the function of that name, for a model that is already checked.
+func (g *Gaussian) InSample(p risk.Problem) (float64, error) {
+	if err := g.model.CheckAssets(len(p.History.Assets())); err != nil {
 		return 0, err
 	}
-	if !slices.Equal(moments.covered(), model.Covered()) {
-		moments.takeRagged(raggedOf(p, model.Covered(), moments.weights.Row(0)))
-	}
-	switch {
-	case moments.gaps == nil:
-		return loglik(float64(g.size), g.logDet, g.trace(moments)), nil
-	case g.full != nil:
-		return 0, errors.New("with gaps, an estimator of a full covariance must report its own log-likelihood")
-	}
+	p.Engine = p.Kernel()
 	a := newAlgebra(p.Engine)
 	defer a.close()
-	root, err := a.factorRoot(model)
-	factors := a.infer(moments.gaps, moments.weights.Row(0), a.loadingsOf(model, root), g.precision, false)
+	if g.full != nil {
+		return g.inSampleFull(a, p), nil
+	}
+	moments, err := NewMoments(p, FormAuto, len(g.model.Factors))
+	if err != nil {
+		return 0, err
+	}
+	if !slices.Equal(moments.covered(), g.model.Covered()) {
+		moments.takeRagged(raggedOf(p, g.model.Covered(), moments.weights.Row(0)))
+	}
+	if moments.gaps == nil {
+		product := a.matrix(g.v.Rows, g.size)
+		moments.Mul(product, g.v)
+		trace := floats.Dot(moments.Diagonal.Row(0), g.precision.Row(0)) - floats.Dot(product.Data, g.v.Data)
+		return loglik(float64(g.size), g.logDet, trace), nil
+	}
+	root, err := a.factorRoot(g.model)
+	factors := a.infer(moments.gaps, moments.weights.Row(0), a.loadingsOf(g.model, root), g.precision, false)
 	return factors.loglik(moments.gaps, g.precision), err
 }
 
-// trace returns tr(Ω⁻¹·S).
-func (g *Gaussian) trace(moments *Moments) float64 {
-	if g.full == nil {
-		product := kernel.NewMatrix(g.v.Rows, g.size)
-		moments.Mul(product, g.v)
-		return floats.Dot(moments.Diagonal.Row(0), g.precision.Row(0)) - floats.Dot(product.Data, g.v.Data)
-	}
-	s := moments.formed
-	if s == nil {
-		s = kernel.NewSymmetric(g.size)
-		moments.engine.Update(s, 0, moments.rows, moments.weights.Row(0))
-	}
-	var inverse mat.SymDense
-	_ = g.full.InverseTo(&inverse) // as in Solve
-	trace := 0.0
-	for i := range g.size {
-		trace += inverse.At(i, i) * s.At(i, i)
-		for j := i + 1; j < g.size; j++ {
-			trace += 2 * inverse.At(i, j) * s.At(j, i)
+// inSampleFull scores each period with zeros for its missing returns, and then corrects for those.
+func (g *Gaussian) inSampleFull(a algebra, p risk.Problem) float64 {
+	rows, weights := p.History.Weighted(p.Memory)
+	observed, missing := kernel.NewMatrix(rows.Rows, g.size), make([][]int, rows.Rows)
+	observed.Gather(rows, g.model.Covered())
+	for t := range missing {
+		for i, y := range observed.Row(t) {
+			if math.IsNaN(y) {
+				missing[t] = append(missing[t], i)
+				observed.Set(t, i, 0)
+			}
 		}
 	}
-	return trace
+	white, squares := a.transpose(observed), a.matrix(1, rows.Rows)
+	g.full.whiten(a, white)
+	a.ColumnDots(squares, white, white)
+	sum := loglik(float64(g.size), g.logDet, floats.Dot(squares.Row(0), weights))
+	if slices.ContainsFunc(missing, func(assets []int) bool { return assets != nil }) {
+		sum -= g.ofMissing(a, white, missing, weights)
+	}
+	return sum
+}
+
+// ofMissing returns the weighted log-density of zero at the missing returns M, given the observed ones.
+// With P = Ω⁻¹, they have the precision P_MM, and zero lies P_MM⁻¹·(P·y)_M from their mean.
+func (g *Gaussian) ofMissing(a algebra, white kernel.Matrix, missing [][]int, weights []float64) float64 {
+	root, precision, pulls := a.matrix(g.size, g.size), a.matrix(g.size, g.size), a.matrix(white.Cols, g.size)
+	addToDiagonal(root, 1)
+	g.full.whiten(a, root)
+	a.TMulAdd(precision, root, root)
+	a.TMulAdd(pulls, white, root)
+
+	var among *triangle
+	var sum, logDet float64
+	for t, assets := range missing {
+		if assets == nil {
+			continue
+		}
+		if t == 0 || !slices.Equal(assets, missing[t-1]) {
+			part := mat.NewSymDense(len(assets), nil)
+			for i, asset := range assets {
+				for j := i; j < len(assets); j++ {
+					part.SetSym(i, j, precision.At(asset, assets[j]))
+				}
+			}
+			among, logDet = newTriangle(a.Engine, part)
+		}
+		pull := make([]float64, len(assets))
+		for i, asset := range assets {
+			pull[i] = pulls.At(t, asset)
+		}
+		distance := slices.Clone(pull)
+		among.solve(distance)
+		sum += weights[t] * loglik(float64(len(assets)), -logDet, floats.Dot(pull, distance))
+	}
+	return sum
 }

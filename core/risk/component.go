@@ -25,8 +25,8 @@ type Info struct {
 type Capabilities struct {
 	Exposures     bool     // it uses exposures, so a selector can drive it
 	PastExposures bool     // it reads the exposures of past dates, and not just the latest
-	Gaps          bool     // it takes missing returns
-	Loglik        bool     // it sets Fit.Loglik; otherwise that is computed from its model
+	Gaps          bool     // it takes missing returns; otherwise the host draws them from a factor model
+	Loglik        bool     // it sets Fit.Loglik; otherwise the host computes that from its model
 	Fields        []string // the tables that it reads, by period and asset, such as market values
 	Series        []string // the series that it reads, by period, such as an index
 }

@@ -66,7 +66,7 @@ func (h *History) checkRows(u Update, assets int) error {
 			return fmt.Errorf("date %v does not come after %v", dates[t], dates[t-1])
 		}
 	}
-	if len(h.dates) > 0 && !(sameKeys(h.fields, u.Fields) && sameKeys(h.series, u.Series)) {
+	if len(h.dates) > 0 && (!sameKeys(h.fields, u.Fields) || !sameKeys(h.series, u.Series)) {
 		return fmt.Errorf("the rows from %v bring other fields or series than the first did", u.Dates[0])
 	}
 	for name, field := range u.Fields {

@@ -8,7 +8,6 @@ import (
 	"math"
 	"sync/atomic"
 
-	"hyfa.dev/hyfa/core/factor"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -104,14 +103,8 @@ func (s *localEstimator) fit(ctx context.Context, b Batch, r Request, e *kernel.
 		problem.Start = earlier.State
 	}
 	fit, err := s.estimator.Fit(ctx, problem)
-	switch {
-	case err != nil:
-	case fit.Model == nil:
+	if err == nil && fit.Model == nil {
 		err = errors.New("the estimator returned no model")
-	case !s.estimator.Info().Loglik:
-		if fit.Loglik, err = factor.InSample(problem, fit.Model); err != nil {
-			err = fmt.Errorf("the estimator returned a bad model: %w", err)
-		}
 	}
 	return fit, err
 }

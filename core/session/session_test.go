@@ -54,8 +54,6 @@ func TestHandlesCarryStatesAndModels(t *testing.T) {
 	rt.Equal(t, "a state that was not exported", first.Fits[0].State, nil)
 	rt.Equal(t, "a model that was not fetched", first.Fits[0].Model, nil)
 	rt.Equal(t, "the exported state", string(first.Fits[1].State), "saved[1]")
-	rt.Near(t, "ℓ, which the estimator left out", first.Fits[0].Loglik,
-		rt.Loglik(rt.Identity(3), rt.Moments(market.Returns, risk.Memory{})), 1e-12)
 
 	second, err := fit(session.Batch{
 		Requests: []session.Request{{Set: risk.NewSet(2), From: 2, To: 3, Export: true}}, Fetch: []session.Handle{3, 1},

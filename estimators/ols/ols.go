@@ -23,7 +23,7 @@ func (*Estimator) Info() risk.Info {
 	return risk.Info{
 		Name:         "ols",
 		Help:         "A fundamental model: each period's returns regressed on the exposures.",
-		Capabilities: risk.Capabilities{Exposures: true, Gaps: true},
+		Capabilities: risk.Capabilities{Exposures: true, Gaps: true, Loglik: true},
 	}
 }
 
@@ -49,5 +49,7 @@ func (*Estimator) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 	span := factor.NewSpan(p.Kernel(), parts.Exposures)
 	covariance, specific := moments.Project(span.Basis)
 	parts.Covariance, parts.Specific = span.Covariance(p.Kernel(), covariance), specific
-	return risk.Fit{Model: parts.Model(), Warnings: factor.FloorWarnings(p.History, specific, moments)}, nil
+	fit := risk.Fit{Model: parts.Model(), Warnings: factor.FloorWarnings(p.History, specific, moments)}
+	fit.Loglik, err = factor.InSample(p, fit.Model) // here it can use S, which the host would have to form again
+	return fit, err
 }
