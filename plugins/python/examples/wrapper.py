@@ -1,0 +1,5 @@
+from sklearn.covariance import LedoitWolf
+
+import hyfa
+
+hyfa.serve(hyfa.from_sklearn(LedoitWolf(assume_centered=True, store_precision=False), name="ledoit_wolf"))

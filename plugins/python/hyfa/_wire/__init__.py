@@ -1,0 +1,1 @@
+"""The protocol: everything between the contract and gRPC."""

@@ -1,0 +1,120 @@
+"""The components that a plugin serves: describing, configuring and planning."""
+
+import dataclasses
+import hashlib
+import operator
+import sys
+from collections.abc import Sequence
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .._component import Capabilities, Component, Shape
+from .._errors import ContractError
+from .._estimator import Estimator
+from .._options import Option, Value
+from .._selector import Selector
+from . import plugin_pb2 as pb
+from .messages import decode_candidates, optional
+from .problems import encode_problems, expect, expect_texts
+
+_Kind = TypeVar("_Kind", bound=Component)
+
+
+class Library:
+    def __init__(self, components: Sequence[Component]) -> None:
+        if not components:
+            raise ContractError("there is nothing to serve")
+        self._components: dict[str, Component] = {}
+        self._descriptions = [_describe(component) for component in components]
+        for component, description in zip(components, self._descriptions, strict=True):
+            if description.name in self._components:
+                raise ContractError(f"two components are named {description.name!r}; give one a `name` of its own")
+            self._components[description.name] = component
+
+    def describe(self, request: pb.DescribeRequest) -> pb.DescribeResponse:
+        response = pb.DescribeResponse(components=self._descriptions)
+        fingerprint = _fingerprint() if request.fingerprint else ""
+        for description in response.components:
+            description.fingerprint = fingerprint
+        return response
+
+    def plan(self, request: pb.PlanRequest) -> pb.PlanResponse:
+        candidates, budget = decode_candidates(request.candidates), optional(request, "budget")
+        shape = Shape(request.assets, request.periods, candidates, request.selected, budget)
+        try:
+            budget = self.configure(request.choice, Component).plan(shape)
+            expect("what plan returns", budget, Integral | None, "a budget of factors, or None")
+            return pb.PlanResponse(budget=None if budget is None else operator.index(budget))
+        except BaseException as error:
+            return pb.PlanResponse(problems=encode_problems(error))
+
+    def configure(self, choice: pb.Choice, kind: type[_Kind]) -> _Kind:
+        """Return the chosen component, with the chosen options."""
+        options = {name: _decode_value(value) for name, value in choice.options.items()}
+        component = self._components.get(choice.name)
+        component = component and component._configured(options)
+        if not isinstance(component, kind):
+            raise ContractError(f"no {kind.__name__.lower()} is named {choice.name!r}")
+        return component
+
+
+def _describe(component: Component) -> pb.Component:
+    if isinstance(component, type):
+        raise ContractError(f"serve an instance, {component.__name__}(), and not its class")
+    expect("a component", component, Estimator | Selector, "a hyfa.Estimator or a hyfa.Selector")
+    name = component._name()
+    description = pb.Component(name=name, kind="selector", help=component._help())
+    description.options.extend(_encode_option(name, option) for option in component._options())
+    if isinstance(component, Estimator):
+        can = component.capabilities
+        expect(f"{name}'s capabilities", can, Capabilities, "a hyfa.Capabilities")
+        expect_texts(f"{name}'s fields", can.fields)
+        expect_texts(f"{name}'s series", can.series)
+        description.kind = "estimator"
+        description.capabilities.CopyFrom(pb.Capabilities(**dataclasses.asdict(can)))
+    return description
+
+
+def _encode_option(owner: str, option: Option) -> pb.Option:
+    default = None
+    if option.default is not None:
+        default = _encode_value(f"the default of {owner}'s option {option.name}", option.type, option.default)
+    return pb.Option(
+        name=option.name,
+        type=option.type,
+        default_value=default,
+        min=option.min,
+        max=option.max,
+        choices=option.choices,
+        help=option.help,
+    )
+
+
+def _encode_value(what: str, kind: str, value: Any) -> pb.Value:
+    if kind == "strings":
+        expect_texts(what, value)
+        return pb.Value(texts=pb.Texts(items=value))
+    field, wanted = {
+        "bool": ("flag", bool),
+        "int": ("whole", Integral),
+        "float": ("number", Real),
+        "string": ("text", str),
+    }[kind]
+    expect(what, value, wanted, f"of type {kind}")
+    return pb.Value(**{field: value})
+
+
+def _decode_value(value: pb.Value) -> Value:
+    field = value.WhichOneof("value")
+    return list(value.texts.items) if field == "texts" else getattr(value, field or "")
+
+
+def _fingerprint() -> str:
+    """Return a SHA-256 over every module loaded so far, since a library's code shapes the results too."""
+    digest = hashlib.sha256()
+    for _, module in sorted(sys.modules.copy().items()):
+        path = getattr(module, "__dict__", {}).get("__file__")
+        if path and Path(path).is_file():
+            digest.update(Path(path).read_bytes())
+    return digest.hexdigest()

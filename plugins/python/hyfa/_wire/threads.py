@@ -1,0 +1,20 @@
+"""The host's share of the CPUs, applied to BLAS and OpenMP."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+
+def limit_threads(threads: int) -> None:
+    """Do nothing unless threadpoolctl is installed."""
+    _limiter()(limits=threads)
+
+
+@cache
+def _limiter() -> Callable[..., Any]:
+    try:
+        from threadpoolctl import ThreadpoolController
+    except ImportError:
+        return lambda limits: None
+    limit: Callable[..., Any] = ThreadpoolController().limit  # finding the libraries is the slow part
+    return limit
