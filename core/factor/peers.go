@@ -49,7 +49,7 @@ func (p peers) belief(industry int, covariance kernel.Matrix, setGiven func(load
 		floats.Add(mean, sums)
 	}
 	floats.Scale(1/mean[k+1], mean)
-	b := belief{mean[:k], mean[k], peerLoadingsWeight, peerSpecificWeight}
+	b := belief{mean[:k], mean[k], covariance, peerLoadingsWeight, peerSpecificWeight}
 
 	// Exposures that bring less risk than the peers' may just miss it, as where an asset has no industry.
 	typical := quadratic(b.loadings, covariance)

@@ -146,7 +146,8 @@ func TestThinAssetsMoveFromTheirIndustryToTheirOwnReturns(t *testing.T) {
 	rt.Check(t, err)
 	rt.Equal(t, "the established assets", fit.Model.Size(), known)
 
-	model, thin, err := factor.Extend(p, fit.Model, []int{0, 1, known, known + 1, known + 2}, factor.Known{Industries: industries})
+	wanted := []int{0, 1, known, known + 1, known + 2}
+	model, thin, err := factor.Extend(p, fit.Model, wanted, factor.Known{Industries: industries})
 	rt.Check(t, err)
 	rt.Equal(t, "which are thin", thin, []bool{false, false, true, true, true})
 	rt.Equal(t, "an established asset's risk", model.Specific[1], fit.Model.Specific[1])

@@ -25,11 +25,12 @@ type observation struct {
 	value       float64
 }
 
-// belief is an asset's loadings and specific variance, and how many periods' weight each is worth.
+// belief is an asset's loadings and specific variance, and the evidence that each is worth.
 type belief struct {
 	loadings                       []float64
 	specific                       float64
-	loadingsWeight, specificWeight float64
+	moments                        kernel.Matrix // k×k: of the factors, in the periods behind the loadings
+	loadingsWeight, specificWeight float64       // in periods
 }
 
 // update returns the belief's loadings and specific variance after the observations. A return over g periods
@@ -55,7 +56,7 @@ func (r *regression) update(a algebra, b belief, observations []observation) ([]
 	a.TMulAdd(sums, rows, rows)
 	for i, factor := range r.free {
 		for j, other := range r.free {
-			inverse.Set(i, j, sums.At(i, j)+b.loadingsWeight*r.covariance.At(factor, other))
+			inverse.Set(i, j, sums.At(i, j)+b.loadingsWeight*b.moments.At(factor, other))
 		}
 	}
 	loadings, cross, squares := slices.Clone(b.loadings), sums.Row(s)[:s], sums.At(s, s)
@@ -93,6 +94,30 @@ func spansByAsset(h *risk.History, n int) map[int][]observation {
 	return spans
 }
 
+// momentsOutside returns the factors' second moments in the periods that no span covers. An asset's own periods say
+// little of a factor that moved mostly within its spans, as in a crash. The weights must sum to 1.
+func (r *regression) momentsOutside(a algebra, spans []observation) kernel.Matrix {
+	k, periods := r.covariance.Rows, 0
+	for _, o := range spans {
+		periods += o.last - o.first + 1
+	}
+	rows, row, covered := a.matrix(periods, k), 0, 0.0
+	for _, o := range spans {
+		for t := o.first; t <= o.last; t++ {
+			floats.ScaleTo(rows.Row(row), math.Sqrt(r.weights[t]), r.scores.Row(t))
+			row, covered = row+1, covered+r.weights[t]
+		}
+	}
+	moments := a.matrix(k, k)
+	a.TMulAdd(moments, rows, rows)
+	for i := range k {
+		for j := range k {
+			moments.Set(i, j, (r.covariance.At(i, j)-moments.At(i, j)-covered*r.uncertainty.At(i, j))/(1-covered))
+		}
+	}
+	return moments
+}
+
 // addSpans corrects a fitted model, in place, for the returns that cover several periods. They stay out of the
 // iteration, since they belong to no one period's factors. The first free rows of loadings may change.
 func (a algebra) addSpans(m *Moments, factors posterior, loadings kernel.Matrix, free int, specific []float64) {
@@ -110,11 +135,12 @@ func (a algebra) addSpans(m *Moments, factors posterior, loadings kernel.Matrix,
 	r.each(a.Engine, len(places), func(a algebra, i int) {
 		place := places[i]
 		weight := m.gaps.coverage.Data[place]
-		b := belief{loadings: make([]float64, k), specific: specific[place], loadingsWeight: weight, specificWeight: weight}
+		spans := m.gaps.spans[m.Assets[place]]
+		b := belief{make([]float64, k), specific[place], r.momentsOutside(a, spans), weight, weight}
 		for j := range k {
 			b.loadings[j] = loadings.At(j, place)
 		}
-		updated, variance := r.update(a, b, m.gaps.spans[m.Assets[place]])
+		updated, variance := r.update(a, b, spans)
 		for j := range free {
 			loadings.Set(j, place, updated[j])
 		}
