@@ -19,7 +19,7 @@ import (
 
 const periods, assets, scored = 90, 20, 12
 
-func orchestrator(t *testing.T, workers int) core.Orchestrator {
+func orchestrator(t testing.TB, workers int) core.Orchestrator {
 	library, err := session.NewLibrary(builtin.Components()...)
 	rt.Check(t, err)
 	return core.Orchestrator{Provider: library, Workers: workers}

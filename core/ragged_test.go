@@ -65,8 +65,9 @@ func fitOf(t *testing.T, study core.Study) (*core.Fitted, *mat.SymDense) {
 	return fitted, omega
 }
 
-func correlation(omega mat.Matrix, i, j int) float64 {
-	return omega.At(i, j) / math.Sqrt(omega.At(i, i)*omega.At(j, j))
+// correlation is that of the first asset with another.
+func correlation(omega mat.Matrix, other int) float64 {
+	return omega.At(0, other) / math.Sqrt(omega.At(0, 0)*omega.At(other, other))
 }
 
 func kinds(changes []data.Change, asset string) (found []string) {
@@ -99,7 +100,7 @@ func TestHalfMissingStockKeepsItsRisk(t *testing.T) {
 	}
 	fitted, omega := fitOf(t, ffaStudy(t, market.Returns, data.Log, 1))
 	rt.Near(t, "its volatility", math.Sqrt(omega.At(0, 0)), 0.02, 0.0015)
-	rt.Near(t, "its correlation", correlation(omega, 0, 2), correlation(whole, 0, 2), 0.07)
+	rt.Near(t, "its correlation", correlation(omega, 2), correlation(whole, 2), 0.07)
 	rt.Equal(t, "the thin assets", fitted.Thin, nil)
 }
 
@@ -160,7 +161,7 @@ func TestStatusFileMarksHaltsTooShortToSee(t *testing.T) {
 	study.Data.Status = &data.Flags{Source: saved(t, status.Returns)}
 	fitted, omega := fitOf(t, study)
 	rt.Equal(t, "the halts", len(kinds(fitted.Changes, "a0")), 19)
-	rt.Near(t, "its correlation", correlation(omega, 0, 1), 0.64, 0.1)
+	rt.Near(t, "its correlation", correlation(omega, 1), 0.64, 0.1)
 }
 
 func TestListingIsThinAndDelistingLeavesItsHistory(t *testing.T) {
@@ -172,7 +173,7 @@ func TestListingIsThinAndDelistingLeavesItsHistory(t *testing.T) {
 	rt.Equal(t, "the assets", fitted.Assets, slices.Delete(rt.Names("a", 10), 1, 2))
 	rt.Equal(t, "which are thin", fitted.Thin, append([]bool{true}, make([]bool, 8)...))
 	rt.Near(t, "the listing's volatility", math.Sqrt(omega.At(0, 0)), 0.02, 0.003)
-	rt.Near(t, "its correlation", correlation(omega, 0, 1), 0.64, 0.1)
+	rt.Near(t, "its correlation", correlation(omega, 1), 0.64, 0.1)
 	rt.Equal(t, "what is reported", slices.Concat(kinds(fitted.Changes, "a0"), kinds(fitted.Changes, "a1")),
 		[]string{"listing", "delisting"})
 
