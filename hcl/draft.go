@@ -1,9 +1,9 @@
 package hcl
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -16,41 +16,57 @@ import (
 func Write(draft *survey.Draft, folder string) ([]byte, error) {
 	w := &writer{folder: folder}
 	w.printf("# A first study, from hyfa init. Check it, then give it to hyfa run.\n")
-	for _, file := range draft.Files {
-		if err := w.dataBlock(file); err != nil {
+	for i, file := range draft.Files {
+		if err := w.dataBlock(file, draft.Names[i], draft.Market); err != nil {
 			return nil, err
 		}
 	}
 	w.printf("\n# Factors found in the returns alone.\nmodel \"statistical\" {\n"+
 		"half_life = 200 # in periods\nestimator \"ffa\" { factors = %d }\n}\n", draft.Factors)
 	if draft.Hybrid {
-		w.printf("\n# The exposures, with statistical factors for what they miss.\nmodel \"hybrid\" {\n"+
-			"estimator \"hfa\" { statistical = %d }\n}\n", draft.Statistical)
-		w.printf("\n# The exposures alone, by regression.\nmodel \"fundamental\" {\nestimator \"ols\" {}\n}\n")
+		w.exposureModels(draft)
 	}
-	w.printf("\n# Scores each model's forecasts. Set from and to for other dates.\nbacktest {}\n")
+	w.printf("\n# Scores each model's forecasts. Set from and to for other dates.\nbacktest {")
+	if !draft.From.IsZero() {
+		w.printf("\nfrom = %q # the exposures start just before\n", data.FormatDate(draft.From))
+	}
+	w.printf("}\n")
 	return hclwrite.Format(w.text), nil
 }
 
 type writer struct {
-	text      []byte
-	folder    string
-	names     []string // of the blocks so far
-	hasMarket bool
+	text   []byte
+	folder string
+}
+
+func (w *writer) exposureModels(draft *survey.Draft) {
+	choice := ""
+	if len(draft.Foreseeing) > 0 {
+		w.printf("\n# Left out, as they match the returns after their own dates: %s.\nlocals {\nexposures = [\n",
+			bytes.Join(quoteAll(draft.Foreseeing), []byte(", ")))
+		w.printf("%s,\n]\n}\n", bytes.Join(quoteAll(draft.Exposures), []byte(",\n")))
+		choice = "exposures = local.exposures\n"
+	}
+	w.printf("\n# The exposures, with statistical factors for what they miss.\nmodel \"hybrid\" {\n"+
+		"%sestimator \"hfa\" { statistical = %d }\n}\n", choice, draft.Statistical)
+	w.printf("\n# The exposures alone, by regression.\nmodel \"fundamental\" {\n%sestimator \"ols\" {}\n}\n", choice)
 }
 
 func (w *writer) printf(format string, args ...any) { w.text = fmt.Appendf(w.text, format, args...) }
 
 func quote(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
-func (w *writer) dataBlock(file *data.Profile) error {
+func quoteAll(texts []string) (quoted [][]byte) {
+	for _, text := range texts {
+		quoted = append(quoted, quote(text))
+	}
+	return quoted
+}
+
+// dataBlock writes a file's block, whose name may be empty. The block named market adds a column of ones.
+func (w *writer) dataBlock(file *data.Profile, name, market string) error {
 	w.printf("\n%s ", file.Role)
-	if file.Role == data.ExposuresRole || file.Role == data.IndustriesRole {
-		name := data.Stem(file.Path)
-		for slices.Contains(w.names, name) {
-			name += "_2"
-		}
-		w.names = append(w.names, name)
+	if name != "" {
 		w.printf("%s ", quote(name))
 	}
 	w.printf("{\n")
@@ -78,10 +94,9 @@ func (w *writer) dataBlock(file *data.Profile) error {
 		w.printf("kind = %q # check it: \"prices\", \"simple\", \"log\" or \"percent\"\n", file.Panel.Kind)
 	case data.ExposuresRole:
 		w.printf("# Every column of numbers is a factor, and must be known on its row's date; if not, set lag.\n")
-		if !w.hasMarket && !slices.Contains(file.Numbers, "market") {
+		if name == market {
 			w.printf("market = true # adds a column of ones\n")
 		}
-		w.hasMarket = true
 	}
 	w.printf("}\n")
 	return nil

@@ -39,7 +39,7 @@ func TestADraftRunsAsItIs(t *testing.T) {
 	if facts := survey.Describe(files[0], true); !strings.Contains(facts, "prices (a guess") {
 		t.Error(facts)
 	}
-	draft, err := survey.NewDraft(files)
+	draft, err := survey.NewDraft(t.Context(), files)
 	must(err)
 	text, err := hcl.Write(draft, dir)
 	must(err)

@@ -43,10 +43,11 @@ func initCommand() *cobra.Command {
 			spec = data.Returns{}
 			cmd.PrintErrf("%s holds %s\n", path, files[i].Role)
 		}
-		draft, err := survey.NewDraft(files)
+		draft, err := survey.NewDraft(cmd.Context(), files)
 		if err != nil {
 			return err
 		}
+		warn(cmd, "", draft.Warnings)
 		text, err := hcl.Write(draft, folder)
 		if err == nil {
 			err = os.WriteFile(*out, text, 0o666)

@@ -19,8 +19,8 @@ type blockRows struct {
 	values kernel.Matrix
 }
 
-// loadBlock reads a block of exposures or industries.
-func (p *Panel) loadBlock(ctx context.Context, spec Block) error {
+// LoadBlock adds a file of exposures or industries to p. It must not run while p is being read.
+func (p *Panel) LoadBlock(ctx context.Context, spec Block) error {
 	r, index := newReader(spec.Source, spec.Column, spec.setting()...), indexOf(p.Assets)
 	parts, err := readEach(ctx, r, func(f *fileReader) (*blockRows, error) { return f.readBlock(ctx, spec, index) })
 	if err != nil {
@@ -168,9 +168,13 @@ func findAssetColumn(file *table.Table, dateColumn int, assets map[string]int) (
 	return best, cells
 }
 
-// findLabelColumn returns the named one of columns. The name may be left out if there is no choice.
+// findLabelColumn returns the named one of columns. The name may be left out if there is no choice,
+// or if only one is headed as industries are.
 func findLabelColumn(file *table.Table, columns []int, name string) (int, error) {
 	names := pick(file.Header, columns)
+	headed := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
+		return !slices.Contains(labelHeadings, plainHeading(file.Header[column]))
+	})
 	switch {
 	case name != "":
 		at, err := findNamed(file.Path, names, "column", name)
@@ -180,6 +184,8 @@ func findLabelColumn(file *table.Table, columns []int, name string) (int, error)
 		return columns[at], nil
 	case len(columns) == 0:
 		return 0, fmt.Errorf("%s has no column of labels beside its assets", file.Path)
+	case len(headed) == 1:
+		return headed[0], nil
 	case len(columns) > 1:
 		return 0, risk.OptionErrorf("column", "set column to the one of %s that holds the labels: %s",
 			file.Path, someOf(names))

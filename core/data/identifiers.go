@@ -2,6 +2,8 @@ package data
 
 import (
 	"fmt"
+	"math/big"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -15,23 +17,28 @@ type respelling struct {
 }
 
 var respellings = []respelling{
-	{withoutPadding, "a spreadsheet or script has probably read the codes as numbers; save them as text", true},
+	{asNumber, "a spreadsheet or script has probably read the codes as numbers; save them as text", true},
 	{norm.NFKC.String, "they are different Unicode spellings of the same letters; spell them alike", true},
 	{strings.ToLower, "they differ only in case; spell them alike", false},
 	{withoutExchange, "they probably mark the exchange differently; spell them alike", false},
 }
 
-func withoutPadding(id string) string {
-	if code := strings.TrimSuffix(id, ".0"); strings.Trim(code, "0123456789") == "" {
-		return strings.TrimLeft(code, "0")
+// numeral matches a code, and what programs make of one that they take for a number: 600519.0, 600,519 or 6.00519E+05.
+var numeral = regexp.MustCompile(`^(\d+(\.0)?|\d{1,3}(,\d{3})+|\d\.\d+[eE]\+\d\d)$`)
+
+// asNumber spells alike the codes that are the same number.
+func asNumber(id string) string {
+	if !numeral.MatchString(id) {
+		return id
 	}
-	return id
+	number, _ := new(big.Rat).SetString(strings.ReplaceAll(id, ",", ""))
+	return number.RatString()
 }
 
 // withoutExchange returns the code in sh.600000, 600000.SH or AAPL US Equity.
 func withoutExchange(id string) string {
 	if digits := strings.TrimFunc(id, func(r rune) bool { return r < '0' || r > '9' }); len(digits) >= 4 {
-		return withoutPadding(digits)
+		return asNumber(digits)
 	}
 	if end := strings.IndexAny(id, ". "); end > 0 {
 		return id[:end]

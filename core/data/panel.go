@@ -46,7 +46,7 @@ func Load(ctx context.Context, spec Spec) (*Panel, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		errs = append(errs, blameFile(panel.loadBlock(ctx, b), b.setting()...))
+		errs = append(errs, blameFile(panel.LoadBlock(ctx, b), b.setting()...))
 	}
 	if spec.Status != nil {
 		errs = append(errs, blameFile(panel.loadStatus(ctx, *spec.Status), "status"))

@@ -85,9 +85,9 @@ func (f *fileReader) probeRows() (*Profile, error) {
 	}
 	named := findHeading(f.Header, assetHeadings)
 	owner := max(0, named)
-	if f.Layout = Static; f.dateColumn >= 0 || f.Table > 1 || namesFields(f.Header) && named < 0 {
+	if f.Layout = Static; f.dateColumn >= 0 || f.Table > 1 || holdsSeries(f.Header) && named < 0 {
 		stamps, err := f.file.Dates(max(0, f.dateColumn))
-		if err != nil || f.dateColumn < 0 || f.Column != "" || namesFields(f.Header) {
+		if err != nil || f.dateColumn < 0 || f.Column != "" || holdsSeries(f.Header) {
 			return nil, err
 		}
 		if owner, err = f.findOwnerColumn(stamps); owner < 0 || err != nil {
@@ -115,6 +115,16 @@ func (f *fileReader) probeRows() (*Profile, error) {
 		p.Labels = slices.DeleteFunc(unique(f.file.Text(column)), func(label string) bool { return label == "" })
 	}
 	return p, err
+}
+
+// holdsSeries reports whether a header names prices, returns or status. A status among many columns is one more
+// characteristic.
+func holdsSeries(header []string) bool {
+	const widestStatus = 4
+	if at := findHeading(header, statusHeadings); at >= 0 && len(header) > widestStatus {
+		header = slices.Delete(slices.Clone(header), at, at+1)
+	}
+	return namesFields(header)
 }
 
 // guessKind returns the kind that the numbers look like, or none if they are flags.

@@ -156,6 +156,8 @@ func TestRefusedBlocks(t *testing.T) {
 		blocks           []data.Block
 	}{
 		{"styles.path", `line 2 has "1" where the returns have "000001": a spread`, []data.Block{z("id,x 1,1 600000,2")}},
+		{"styles.path", "as numbers", []data.Block{z("id,x 000001,1 6.00000E+05,2")}},
+		{"styles.path", "as numbers", []data.Block{z(`id,x 000001,1 "600,000",2`)}},
 		{"styles.path", "mark the exchange differently", []data.Block{z("id,x sz.000001,1 sh.600000,2")}},
 		{"styles.path", "none of the assets", []data.Block{z("id,x A,1 B,2")}},
 		{"styles.path", "000001 on both line 2 and line 4", []data.Block{z("id,x" + both + " 000001,3")}},
@@ -220,5 +222,25 @@ func TestOnlyThePastMattersInAnyOrder(t *testing.T) {
 		if !reflect.DeepEqual(whole, pastShuffled) {
 			t.Fatalf("on day %d:\n%s\n%s", day, describe(whole), describe(pastShuffled))
 		}
+	}
+}
+
+func TestLabelsAreFoundByTheirHeading(t *testing.T) {
+	block := func(header string) data.Block {
+		return data.Block{Name: "sector", Industries: true, Source: file(t, header+" A,a,oil B,b,oil C,c,gas")}
+	}
+	view := mustView(t, mustLoad(t, study(t, data.Log, threeAssets, block("id,name,Sector"))))
+	if got := describe(mustAt(t, view, 0)); got != "gas[0 0 1] oil[1 1 0]" {
+		t.Error("got", got)
+	}
+	_, err := data.Load(t.Context(), study(t, data.Log, threeAssets, block("id,industry,sector")))
+	checkBlame(t, err, "industries.sector.column", "industry, sector")
+}
+
+func TestARestatementLeavesEarlierDatesAlone(t *testing.T) {
+	view := mustView(t, mustLoad(t, study(t, data.Log, "date,A,B 2021-05-31,0.01,-0.01 2021-09-30,-0.01,0.02",
+		styles(t, data.AsGiven, "date,id,x 2021-09-15,A,-4 2021-04-20,A,3 2021-04-20,B,1"))))
+	if september, may := describe(mustAt(t, view, 1)), describe(mustAt(t, view, 0)); may+september != "x[3 1]x[-4 1]" {
+		t.Errorf("May sees %s, and September %s", may, september)
 	}
 }
