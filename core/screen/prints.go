@@ -58,7 +58,7 @@ func (s *screener) isBadPrint(i int, value float64, span int) bool {
 		return false
 	case math.Abs(size) > impossibleJump:
 		reason = "too large to be real"
-	case a.seen <= listingRun:
+	case a.seen <= listingRun && math.Abs(size) > leastJump*math.Sqrt(s.daysPerPeriod()):
 		reason = "a jump among the asset's first returns"
 	case recent >= 0 && s.now-a.removed[recent] < distrustPeriods:
 		reason = "a jump in an asset with many bad prints"
@@ -69,6 +69,9 @@ func (s *screener) isBadPrint(i int, value float64, span int) bool {
 	s.removePrint(i, s.now, reason)
 	return true
 }
+
+// daysPerPeriod sets the scale of an asset that has no history to set it. It is 1 for daily and faster data.
+func (s *screener) daysPerPeriod() float64 { return max(1, 252/s.panel.PeriodsPerYear) }
 
 func (s *screener) isJump(i int, size float64, span int) bool {
 	size = math.Abs(size)

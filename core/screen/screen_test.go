@@ -102,6 +102,17 @@ func TestWhatIsAmendedAndWhen(t *testing.T) {
 	}
 }
 
+func TestAFirstMonthMayGainHalf(t *testing.T) {
+	market := quiet()
+	market.Returns.Set(0, 0, math.Log(1.5))
+	panel := panelOf(t, market)
+	for periodsPerYear, want := range map[float64]string{252: "bad_print@0", 12: "suspect@0"} {
+		panel.PeriodsPerYear = periodsPerYear
+		_, changes := story(panel, screen.Run(panel, periods))
+		rt.Equal(t, "the changes", changes, []string{want})
+	}
+}
+
 func TestHaltsAreNotScoredButBadPrintsAre(t *testing.T) {
 	market := quiet()
 	market.Fill(2, 20, 26, 0)
