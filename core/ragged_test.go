@@ -133,6 +133,25 @@ func TestMoveOverAGapCountsAsTwoDays(t *testing.T) {
 	rt.Near(t, "the variance", omega.At(0, 0), (100*0.01*0.01+math.Pow(math.Log(1.2), 2)/2)/101, 1e-9)
 }
 
+func TestCrashInsideAGapSetsTheLoading(t *testing.T) {
+	const crash = 150
+	common := rt.Normals(1, 200, 1)
+	common.Set(crash, 0, -20)
+	returns := rt.Plus(rt.Mul(common, mat.NewDense(1, 30, slices.Repeat([]float64{1}, 30))), 0.1, rt.Normals(2, 200, 30))
+	returns.Set(crash, 0, -40)
+	returns.Scale(0.005, returns)
+	prices := pricesOf(returns)
+	prices.Set(crash, 0, math.NaN())
+	_, omega := fitOf(t, ffaStudy(t, prices, data.Prices, 1))
+
+	// Least squares on the true factor, with the two periods as one observation of half the weight.
+	f, y := mat.Col(nil, 0, common), mat.Col(nil, 0, returns)
+	for _, series := range [][]float64{f, y} {
+		series[0], series[crash], series[crash+1] = 0, (series[crash]+series[crash+1])/math.Sqrt2, 0
+	}
+	rt.Near(t, "its loading over another's", omega.At(0, 1)/omega.At(2, 1), floats.Dot(f, y)/floats.Dot(f, f)/0.005, 0.03)
+}
+
 func TestHaltedAndConstantColumnsAreNeverRiskless(t *testing.T) {
 	market := oneFactor(200, 10)
 	market.Fill(0, 60, 150, 0)

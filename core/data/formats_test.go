@@ -2,6 +2,7 @@ package data_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,11 +33,14 @@ func TestEveryFormatGivesTheSamePanel(t *testing.T) {
 		"NA.csv":     "Date,Open,Close 2021-03-16,1,2.5 2021-03-15,1,5 2021-03-12,1,4",
 	})
 	dates, assets := file(t, "2021-03-12 2021-03-15 2021-03-16").Path, file(t, "000001 NA").Path
+	zoned := strings.NewReplacer("-12,", "-12T00:00:00+08:00,", "-15,", "-15T23:00:00-04:00,")
 	const twoLevels = " Date,,,, 2021-03-12,10,4,1,1 2021-03-15,,5,1,1 2021-03-16,12,2.5,1,1"
 	for name, source := range map[string]data.Source{
 		"wide":       file(t, gappyPrices),
 		"zero price": file(t, strings.Replace(gappyPrices, ",,", ",0,", 1)),
 		"-99.99":     file(t, strings.Replace(gappyPrices, ",,", ",-99.99,", 1)),
+		"-999":       file(t, strings.Replace(gappyPrices, ",,", ",-999,", 1)),
+		"zoned":      file(t, zoned.Replace(gappyPrices)),
 		"tables":     file(t, "Daily "+gappyPrices+"  Annual ,000001,NA 2021,1,2"),
 		"yfinance":   file(t, "Price,Close,Close,Open,Open Ticker,000001,NA,000001,NA"+twoLevels),
 		"by ticker":  file(t, "Ticker,000001,NA,000001,NA Price,Close,Close,Open,Open"+twoLevels),
@@ -63,6 +67,14 @@ func TestEveryFormatGivesTheSamePanel(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestYFinanceWithOneTicker(t *testing.T) {
+	p := mustLoad(t, prices(file(t, "Price,Close,High Ticker,^X,^X Date,, 2021-03-12,10,11 2021-03-15,20,21")))
+	if fmt.Sprint(p.Assets) != "[^X]" {
+		t.Errorf("got assets %q", p.Assets)
+	}
+	checkClose(t, p.Returns.Row(0), math.Ln2)
 }
 
 func TestALaterTableCanBeChosen(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -186,28 +185,5 @@ func TestTypedDatesMatchThoseOfFiles(t *testing.T) {
 	}
 	if got, err := data.ParseDate("03/04/2021"); err == nil {
 		t.Errorf("an ambiguous date is read as %v", got)
-	}
-}
-
-func BenchmarkLoad(b *testing.B) {
-	for _, size := range []struct{ periods, assets int }{{1600, 500}, {2500, 5000}} {
-		b.Run(fmt.Sprintf("%dx%d", size.periods, size.assets), func(b *testing.B) {
-			random, text := rand.New(rand.NewPCG(1, 2)), []byte("date")
-			for asset := range size.assets {
-				text = fmt.Appendf(text, ",S%d", asset)
-			}
-			for day := range size.periods {
-				text = time.Date(2010, 1, 1+day, 0, 0, 0, 0, time.UTC).AppendFormat(append(text, ' '), time.DateOnly)
-				for range size.assets {
-					text = fmt.Appendf(text, ",%.6f", 0.02*random.NormFloat64())
-				}
-			}
-			spec := study(b, data.Log, string(text))
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			for b.Loop() {
-				mustLoad(b, spec)
-			}
-		})
 	}
 }

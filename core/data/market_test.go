@@ -1,6 +1,7 @@
 package data_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -31,37 +32,36 @@ func TestRanksMatchThoseComputedElsewhere(t *testing.T) {
 	}
 }
 
-// The expected values were read off the files.
+// The expected values are from pandas, told each file's layout. The checksum is Σ t·yₜᵢ, with t from 1.
 func TestVendorFiles(t *testing.T) {
 	for _, c := range []struct {
-		name, date string
-		want       float64
+		name, extent string
+		checksum     float64
 	}{
-		{"akshare_hist_600519_weekly.csv", "2020-01-10", math.Log(987.58 / 953.64)},
-		{"baostock_k_data.csv", "2023-01-04", math.Log(7.31 / 7.23)},
-		{"french_3_factors.CSV", "1926-07-31", 0.0296},
-		{"french_49_industry.CSV", "1926-07-31", 0.0237},
-		{"gbk_600519_resaved.csv", "2020-07-15", math.Log(1752.53 / 1762)},
-		{"investing_AAPL.csv", "2022-12-30", math.Log(129.93 / 129.61)},
-		{"nasdaq_HistoricalQuotes.csv", "2020-05-22", math.Log(318.89 / 316.85)},
-		{"tushare_daily_600519.csv", "2023-03-17", math.Log(1742 / 1751.99)},
-		{"yahoo_download_600519.csv", "2001-08-28", math.Log(5.067701 / 4.887594)},
-		{"yfinance_history_tz_GSPC.csv", "1974-01-03", math.Log(99.8000030517578 / 97.68000030517578)},
-		{"yfinance_multirow_GSPC.csv", "2010-01-05", math.Log(1136.52001953125 / 1132.989990234375)},
+		{"akshare_hist_600519_weekly.csv", "42×1 2020-01-10 2020-10-30", 9.2832942810},
+		{"baostock_k_data.csv", "77×1 2023-01-04 2023-04-28", 3.4110521626},
+		{"french_3_factors.CSV", "1080×4 1926-07-31 2016-06-30", 8403.0837000000},
+		{"french_49_industry.CSV", "12×49 1926-07-31 1927-06-30", 46.5117000000},
+		{"gbk_600519_resaved.csv", "169×1 2019-11-05 2020-07-15", 62.0510533488},
+		{"investing_AAPL.csv", "755×1 2020-01-03 2022-12-30", 22.6832820984},
+		{"nasdaq_HistoricalQuotes.csv", "19×1 2020-04-28 2020-05-22", 0.9989974180},
+		{"tushare_daily_600519.csv", "180×1 2022-06-23 2023-03-17", -2.7011010387},
+		{"yahoo_download_600519.csv", "315×1 2001-08-28 2002-11-11", -46.5278540530},
+		{"yfinance_history_tz_GSPC.csv", "199×1 1974-01-03 1974-10-15", -35.9698076915},
+		{"yfinance_multirow_GSPC.csv", "215×1 2010-01-05 2010-11-09", 16.3128710411},
 	} {
-		source := rt.MarketData(t, "vendor/"+c.name)
+		source := rt.MarketData(t, "vendor", c.name)
 		if strings.HasPrefix(c.name, "gbk") {
 			source.Encoding = "gbk"
 		}
 		profile, err := data.Probe(t.Context(), data.Returns{Source: source})
-		if err != nil {
-			t.Fatal(err)
+		rt.Check(t, err)
+		p, checksum := profile.Panel, 0.0
+		for row := range p.Dates {
+			checksum += float64(row+1) * floats.Sum(slices.DeleteFunc(p.Returns.Row(row), math.IsNaN))
 		}
-		date, _ := data.ParseDate(c.date)
-		p := profile.Panel
-		checkClose(t, p.Returns.Row(slices.IndexFunc(p.Dates, date.Equal))[:1], c.want)
-		if p.Kind == data.Prices && len(p.Assets) != 1 {
-			t.Errorf("%s has the assets %q", c.name, p.Assets)
-		}
+		rt.Equal(t, c.name, fmt.Sprintf("%d×%d %s %s", len(p.Dates), len(p.Assets),
+			data.FormatDate(p.Dates[0]), data.FormatDate(p.Dates[len(p.Dates)-1])), c.extent)
+		rt.Near(t, c.name+"'s checksum", checksum, c.checksum, 1e-8)
 	}
 }
