@@ -104,7 +104,7 @@ class Results:
     def _matrix(self, name: str) -> pd.DataFrame:
         import pandas as pd
 
-        # By position, since an asset may be named "asset".
+        # By position, since a label may repeat the corner's.
         table = self._table(name)
         labels = pd.Index(table.iloc[:, 0])
         return pd.DataFrame(table.iloc[:, 1:].to_numpy(np.float64), labels, table.columns[1:])

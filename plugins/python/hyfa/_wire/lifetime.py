@@ -14,26 +14,24 @@ from . import service
 from .library import Library
 
 _HOST_PATIENCE = 30  # seconds, for a host that died between starting the plugin and attending to it
-_EXIT_PATIENCE = 1  # seconds, for threads and exit handlers
+_EXIT_PATIENCE = 1  # seconds, for exit handlers, and for a fit that does not poll
 
 
 def serve_host(library: Library) -> NoReturn:
     """Serve the host that started this process."""
     faulthandler.enable()  # a crash in native code then ends the plugin's output with the Python line to blame
-    attended, dismissed, over = threading.Event(), threading.Event(), threading.Event()
+    attended, over = threading.Event(), threading.Event()
     folder = os.environ.get("PLUGIN_UNIX_SOCKET_DIR") or tempfile.mkdtemp(prefix="hyfa")
     socket = _socket_in(folder)
-    server = service.start(library, socket, service.Events(attended.set, over.set, dismissed.set))
+    server = service.start(library, socket, attended.set, over.set)
     _handshake.shake_hands(socket)
     if attended.wait(_HOST_PATIENCE):
         over.wait()
     _clear_away(socket)
-    if not dismissed.is_set():
-        _die()
-    server.stop(None)
-    deadline = threading.Timer(_EXIT_PATIENCE, _die)
+    deadline = threading.Timer(_EXIT_PATIENCE, os._exit, [0])
     deadline.daemon = True
     deadline.start()
+    server.stop(None)
     sys.exit(0)
 
 
@@ -42,7 +40,7 @@ def serve_debugger(library: Library) -> NoReturn:
     socket = _socket_in(tempfile.mkdtemp(prefix="hyfa"))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
-        server = service.start(library, socket, service.Events())
+        server = service.start(library, socket, on_arrival=lambda: None, on_leaving=lambda: None)
         print(f"Serving. Attach with: hyfa run STUDY.hcl --attach PLUGIN={socket}", flush=True)
         server.wait_for_termination()
     _clear_away(socket)
@@ -59,10 +57,3 @@ def _clear_away(socket: str) -> None:
     with contextlib.suppress(OSError):
         os.remove(socket)
         os.rmdir(os.path.dirname(socket))
-
-
-def _die() -> NoReturn:
-    """End at once, with any workers that a fit started, if the host gave this process a group of its own."""
-    if os.getpgrp() == os.getpid():
-        os.killpg(0, signal.SIGKILL)
-    os._exit(0)

@@ -7,7 +7,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -21,30 +20,21 @@ from .select import select
 _MOST_CALLS = 1024  # each open stream holds a thread, which is made only when needed
 
 
-@dataclass(frozen=True)
-class Events:
-    """What to call as a host comes and goes."""
-
-    attended: Callable[[], None] = lambda: None
-    left: Callable[[], None] = lambda: None
-    dismissed: Callable[[], None] = lambda: None  # before it leaves, if it does so in good order
-
-
-def start(library: Library, socket: str, events: Events) -> Any:
-    """Return a server that is listening on a Unix socket."""
+def start(library: Library, socket: str, on_arrival: Callable[[], None], on_leaving: Callable[[], None]) -> Any:
+    """Return a server that is listening on a Unix socket, and calls back as a host comes and goes."""
 
     def attend(_: pb.AttendRequest, context: Any) -> Iterator[pb.AttendResponse]:
         broken = threading.Event()
-        events.attended()
+        on_arrival()
         try:
             if context.add_callback(broken.set):
                 yield pb.AttendResponse()
                 broken.wait()
         finally:
-            events.left()
+            on_leaving()
 
-    def shut_down(*_: object) -> bytes:
-        events.dismissed()
+    def shut_down(_: bytes, context: Any) -> bytes:
+        context.add_callback(on_leaving)  # once the answer has gone
         return b""
 
     def method(kind: Any, behaviour: Any, request: Any) -> Any:

@@ -1,0 +1,52 @@
+import csv
+
+import numpy as np
+import pytest
+from harness import Study, backtest, market, model
+from numpy.testing import assert_allclose, assert_array_equal
+
+AWKWARD = ["000001", "NA", "1e5", "a,b", "nan", "True", "株"]
+
+
+@pytest.fixture(params=["csv", "parquet"])
+def form(request: pytest.FixtureRequest) -> str:
+    if request.param == "parquet":
+        pytest.importorskip("pyarrow")
+    return str(request.param)
+
+
+@pytest.mark.parametrize("assets", [AWKWARD, ["000001", "000002", "010", "600000"]])
+def test_a_fit_keeps_identifiers_and_every_bit(study: Study, form: str, assets: list[str]) -> None:
+    study.write(market(assets=assets), [], model("m", "fa", "factors = 2"))
+    study.results("fit")
+    with (study.folder / "out" / "exposures.csv").open(encoding="utf-8") as file:
+        exposures = np.array([[float(cell) for cell in row[1:]] for row in list(csv.reader(file))[1:]])
+
+    fitted = study.results("fit", "--format", form)
+    assert fitted.exposures.index.tolist() == fitted.covariance.columns.tolist() == assets
+    assert fitted.exposures.columns.tolist() == ["stat_1", "stat_2"]
+    assert_array_equal(fitted.exposures, exposures)
+    assert_allclose(fitted.covariance, exposures @ exposures.T + np.diag(fitted.specific_variance))
+    with pytest.raises(FileNotFoundError, match="which `hyfa run` writes"):
+        _ = fitted.summary
+
+
+def test_a_model_with_no_factors_is_diagonal(study: Study, form: str) -> None:
+    returns = market(assets=AWKWARD)
+    study.write(returns, [], model("m", "fa", "factors = 0", "window = 80"))
+    assert_allclose(study.results("fit", "--format", form).covariance, np.diag((returns**2).mean()))
+
+
+def test_a_run_has_dates_and_text(study: Study, form: str) -> None:
+    returns = market()
+    returns.iloc[5, 0] = np.nan
+    models = model("007", "fa", "factors = 0"), model("NA", "fa", "factors = 1")
+    study.write(returns, [], *models, backtest(returns, 10))
+    run = study.results("run", "--format", form)
+    assert run.models.index.tolist() == ["NA", "007"]
+    scores = run.scores[run.scores["model"] == "007"]
+    assert_array_equal(scores["date"], returns.index[-10:])
+    assert scores["selected"].tolist() == [""] * 10
+    assert scores["refitted"].dtype == bool
+    assert_allclose(scores["loglik"].mean(), run.models.loc["007", "mean_loglik"])
+    assert run.changes.columns.tolist() == ["kind", "asset", "from", "to", "value", "detail"]
