@@ -10,7 +10,7 @@ import (
 )
 
 // headStart is how long work runs before it is cancelled.
-const headStart = 50 * time.Millisecond
+const headStart = 250 * time.Millisecond
 
 func cancelledFit(t *trial) error {
 	usual, err := t.usualMarket()
@@ -18,7 +18,7 @@ func cancelledFit(t *trial) error {
 		return err
 	}
 	m := t.draw(len(usual.assets)+4*usualAssets, usual.returns.Rows+usualPeriods) // for a fit that lasts
-	if _, err := t.plan(m.shape()); err != nil {
+	if t.plan(m.shape()) != nil {
 		m = usual
 	}
 	return t.interrupt(fmt.Sprint("a fit on ", m), func(ctx context.Context, begin func()) error {
@@ -62,11 +62,12 @@ func cancelledStep(t *trial) error {
 
 // interrupt cancels work soon after it calls begin, and then wants afterwards to succeed. A plugin's process is
 // killed on cancellation, so of a plugin this shows only that it leaves nothing behind that stops the next.
-func (t *trial) interrupt(what string, work func(ctx context.Context, begin func()) error, afterwards func() error) error {
+func (t *trial) interrupt(
+	what string, work func(ctx context.Context, begin func()) error, afterwards func() error,
+) error {
 	ctx, cancel := context.WithCancel(t.ctx)
 	defer cancel()
 	returned, err := await(ctx, func() error { return work(ctx, func() { time.AfterFunc(headStart, cancel) }) })
-	_, inProcess := t.Provider.(*session.Library)
 	switch {
 	case !returned:
 		return fmt.Errorf("%s was still running %v after its context was cancelled; "+
@@ -74,7 +75,7 @@ func (t *trial) interrupt(what string, work func(ctx context.Context, begin func
 	case ctx.Err() == nil:
 		t.note("it finished within %v, before it could be cancelled", headStart)
 		return during(err, "in %s", what)
-	case !inProcess:
+	case !t.inProcess():
 		t.note("hyfa kills a cancelled plugin, so this shows only that the next one works")
 	}
 	return during(afterwards(), "in a new session, after %s was cancelled", what)

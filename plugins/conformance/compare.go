@@ -47,8 +47,13 @@ func within(share float64, got, want covariance) error {
 	if worst <= share {
 		return nil
 	}
-	return fmt.Errorf("the covariance of %s and %s went from %.6g to %.6g, which is %.3g of their volatilities' product; "+
-		"%v is allowed", worstA, worstB, want.at(worstA, worstB), got.at(worstA, worstB), worst, share)
+	before, now := want.at(worstA, worstB), got.at(worstA, worstB)
+	if share == 0 {
+		return fmt.Errorf("the covariance of %s and %s went from %v to %v, and must be the same to the bit",
+			worstA, worstB, before, now)
+	}
+	return fmt.Errorf("the covariance of %s and %s went from %.6g to %.6g, by %.3g of their volatilities' product; "+
+		"%v is allowed", worstA, worstB, before, now, worst, share)
 }
 
 // identical reports any difference between two fits of the market that a later result could show.

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -16,6 +15,7 @@ import (
 type fitter struct {
 	session.Estimator
 	ctx    context.Context
+	loglik bool          // whether Fit.Loglik means anything
 	next   session.Batch // the settings, and the updates that wait for a fit
 	assets int
 	newest session.Handle
@@ -34,7 +34,7 @@ func (t *trial) withFitter(first risk.Update, use func(*fitter) error) error {
 		return err
 	}
 	defer estimator.Close()
-	f := &fitter{Estimator: estimator, ctx: t.ctx}
+	f := &fitter{Estimator: estimator, ctx: t.ctx, loglik: t.component.Loglik}
 	f.next = session.Batch{Memory: memory, Seed: t.Seed, Threads: 1, Tuning: kernel.DefaultTuning()}
 	f.feed(first)
 	return use(f)
@@ -91,6 +91,9 @@ func (f *fitter) fitAll(requests ...session.Request) ([]fitted, error) {
 	fits := make([]fitted, len(requests))
 	for i, fit := range answers.Fits {
 		fit.Model = answers.Models[i]
+		if !f.loglik {
+			fit.Loglik = 0
+		}
 		if err := checkFit(fit, f.assets); err != nil {
 			return nil, err
 		}
@@ -105,7 +108,7 @@ func checkFit(fit risk.Fit, assets int) error {
 		err = fit.Model.CheckAssets(assets)
 	}
 	if err == nil && (math.IsNaN(fit.Loglik) || math.IsInf(fit.Loglik, 0)) {
-		err = errors.New("its in-sample log-likelihood is not finite")
+		err = fmt.Errorf("its in-sample log-likelihood is %v", fit.Loglik)
 	}
 	return during(err, "the estimator returned a bad model")
 }

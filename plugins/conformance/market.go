@@ -82,7 +82,7 @@ func (t *trial) draw(assets, periods int) market {
 func (t *trial) usualMarket() (m market, err error) {
 	for _, times := range []int{1, 4, 12} {
 		m = t.draw(times*usualAssets, times*usualPeriods)
-		if _, err = t.plan(m.shape()); !refused(err) {
+		if err = t.plan(m.shape()); !refused(err) {
 			break
 		}
 	}

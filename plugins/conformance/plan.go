@@ -18,36 +18,33 @@ func (r refusal) Unwrap() error { return r.error }
 func refused(err error) bool { return errors.As(err, new(refusal)) }
 
 // breakdown matches the errors of a Plan that did not answer. Only their text crosses the protocol.
-var breakdown = regexp.MustCompile(`^panic: |^plugin ".*" |Traceback \(most recent call last\)`)
+var breakdown = regexp.MustCompile(`^panic: |^plugin "|Traceback \(most recent call last\)`)
 
 // plan asks whether the component takes a job. If it answers no, the error is a refusal.
-func (t *trial) plan(shape risk.Shape) (risk.Plan, error) {
-	plan, err := t.Provider.Plan(t.ctx, t.Choice, shape)
+func (t *trial) plan(shape risk.Shape) error {
+	_, err := t.Provider.Plan(t.ctx, t.Choice, shape)
 	if err == nil || t.ctx.Err() != nil || breakdown.MatchString(err.Error()) {
-		return plan, during(err, "in Plan")
+		return during(err, "in Plan")
 	}
-	return plan, refusal{fmt.Errorf("its Plan refuses: %w", err)}
+	return refusal{fmt.Errorf("its Plan refuses: %w", err)}
 }
 
 // unlessRefused tries a job that the component may rightly refuse.
 func (t *trial) unlessRefused(job string, shape risk.Shape, try func() error) error {
-	_, err := t.plan(shape)
+	err := t.plan(shape)
 	if refused(err) {
 		t.note("%s, %v", job, err)
 		return nil
 	}
-	if err == nil {
-		err = during(try(), "which its Plan does not refuse")
-	}
 	if err != nil {
-		return fmt.Errorf("%s, %w", job, err)
+		return during(err, "%s", job)
 	}
-	return nil
+	return during(try(), "%s, which its Plan does not refuse", job)
 }
 
 // lowerUntilTaken lowers each count that Plan blames to its stated minimum, for as long as it refuses the job.
 func (t *trial) lowerUntilTaken(shape risk.Shape) {
-	for _, err := t.plan(shape); refused(err); _, err = t.plan(shape) {
+	for err := t.plan(shape); refused(err); err = t.plan(shape) {
 		var blamed *risk.SettingError
 		if !errors.As(err, &blamed) || len(blamed.Path) == 0 {
 			return

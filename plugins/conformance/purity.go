@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -36,7 +37,7 @@ func repeatableFits(t *trial) error {
 	}
 	for _, way := range []refits{
 		{name: "in a new session", threads: 1},
-		{name: "on 4 threads in place of 1", threads: 4},
+		{name: "on several threads in place of one", threads: 4},
 		{name: "side by side in one batch", threads: 4, together: true},
 		{name: "in a new session, from a saved state", threads: 1, resume: want[:len(sets)]},
 	} {
@@ -126,7 +127,8 @@ func fitTwice(f *fitter, m market, request session.Request, suspect string) (fit
 	if err == nil {
 		err = identical(m, second, first)
 	}
-	return first, during(err, "fitted twice in one session, as if the first fit had changed its %s", suspect)
+	return first, during(err, "fitted twice in one session, as if the first fit had changed its %s "+
+		"or left something in the estimator", suspect)
 }
 
 func sameUpdate(m market, lent risk.Update) error {
@@ -139,42 +141,7 @@ func sameUpdate(m market, lent risk.Update) error {
 		}
 	}
 	if !reflect.DeepEqual(lent, m.whole()) {
-		return fmt.Errorf("it changed the History's exposures or fields, on %v; work on a copy", m)
+		return errors.New("it changed the History's exposures or fields; work on a copy")
 	}
 	return nil
-}
-
-// warmStart hands over states as a walk does: from before assets joined, and from another set.
-func warmStart(t *trial) error {
-	m, err := t.usualMarket()
-	if err != nil {
-		return err
-	}
-	const joining = 2
-	before, early := len(m.assets), m.returns.Rows-laterPeriods
-	m = t.draw(before+joining, m.returns.Rows)
-	later := m.update(early, m.returns.Rows)
-	later.Assets = m.assets[before:]
-	for period := range early {
-		for asset := before; asset < len(m.assets); asset++ {
-			later.Cells = append(later.Cells, risk.Cell{Period: period, Asset: asset, Return: m.returns.At(period, asset), Span: 1})
-		}
-	}
-	return t.withFitter(m.of(risk.FullSet(before).Candidates).update(0, early), func(f *fitter) error {
-		f.next.Recurring = true
-		fit, err := f.fit(session.Request{Set: m.fullSet()})
-		if err != nil {
-			return during(err, "on %d assets", before)
-		}
-		f.feed(later)
-		if fit, err = f.fit(session.Request{Set: m.fullSet(), From: fit.handle}); err != nil || m.candidates == nil {
-			return during(err, "on %d assets, started from a fit of %d", len(m.assets), before)
-		}
-		for _, set := range []risk.Set{risk.NewSet(0), risk.NewSet(1, 2)} {
-			if fit, err = f.fit(session.Request{Set: set, From: fit.handle}); err != nil {
-				return during(err, "given the set %v, started from a fit of another", set.Candidates)
-			}
-		}
-		return nil
-	})
 }

@@ -70,7 +70,7 @@ func stateCarried(t *trial) error {
 }
 
 func stepLeavesInputs(t *trial) error {
-	if _, inProcess := t.Provider.(*session.Library); !inProcess {
+	if !t.inProcess() {
 		return skip("a plugin gets its own copy of each step")
 	}
 	w, err := t.usualWalk()
@@ -98,7 +98,7 @@ func shiftedScores(t *trial) error {
 	if err != nil {
 		return err
 	}
-	const shift = -276 // 2·30·ln 100
+	const shift = -138 // as when 30 assets' returns are multiplied by 100
 	w.level += shift
 	got, err := t.walkThrough(w)
 	for i := 0; err == nil && i < len(got); i++ {

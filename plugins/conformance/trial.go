@@ -103,6 +103,11 @@ func (t *trial) note(format string, args ...any) {
 	t.notes = append(t.notes, fmt.Sprintf(format, args...))
 }
 
+func (t *trial) inProcess() bool {
+	_, isLibrary := t.Provider.(*session.Library)
+	return isLibrary
+}
+
 // skip is the reason why a check does not apply.
 type skip string
 

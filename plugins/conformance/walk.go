@@ -33,10 +33,10 @@ func (t *trial) newWalk() walk {
 // usualWalk returns a walk that the selector takes, which has a budget if it needs one.
 func (t *trial) usualWalk() (walk, error) {
 	w := t.newWalk()
-	_, err := t.plan(w.shape())
+	err := t.plan(w.shape())
 	if refused(err) {
 		w.budget = new(w.shape().Columns())
-		_, err = t.plan(w.shape())
+		err = t.plan(w.shape())
 	}
 	return w, during(err, "%v", w)
 }
