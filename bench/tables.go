@@ -5,16 +5,15 @@ import (
 	"io"
 	"time"
 
-	"github.com/jedib0t/go-pretty/v6/table"
-	"github.com/jedib0t/go-pretty/v6/text"
+	"hyfa.dev/hyfa/internal/grid"
 )
 
 // KernelTable prints kernel results.
 func KernelTable(w io.Writer, results []KernelResult) error {
-	header := table.Row{"m × k", "Threads", "GFLOP/s", "Spread", "gonum", "Ratio", "Peak", "Of peak", "Error"}
+	header := []string{"m × k", "Threads", "GFLOP/s", "Spread", "gonum", "Ratio", "Peak", "Of peak", "Error"}
 	title := fmt.Sprintf("S·Bᵀ with %s on %s", results[0].ISA, results[0].CPU)
-	return render(w, title, header, results, func(r KernelResult) table.Row {
-		return table.Row{
+	return render(w, title, header, results, func(r KernelResult) []any {
+		return []any{
 			fmt.Sprintf("%d × %d", r.M, r.K), r.Threads, tenths(r.GFLOPS), percent(r.Spread),
 			tenths(r.GonumGFLOPS), times(r.GFLOPS / r.GonumGFLOPS),
 			tenths(r.PeakGFLOPS), percent(r.GFLOPS / r.PeakGFLOPS), fmt.Sprintf("%.0e", r.MaxError),
@@ -24,9 +23,9 @@ func KernelTable(w io.Writer, results []KernelResult) error {
 
 // FitTable prints fit results.
 func FitTable(w io.Writer, results []FitResult) error {
-	header := table.Row{"Job", "n × m × k", "Threads", "Time", "Spread", "As a library", "Iterations", "Log-likelihood"}
-	return render(w, "Fits on "+results[0].CPU, header, results, func(r FitResult) table.Row {
-		return table.Row{
+	header := []string{"Job", "n × m × k", "Threads", "Time", "Spread", "As a library", "Iterations", "Log-likelihood"}
+	return render(w, "Fits on "+results[0].CPU, header, results, func(r FitResult) []any {
+		return []any{
 			r.Job, fmt.Sprintf("%d × %d × %d", r.N, r.M, r.K), r.Threads, duration(r.Seconds), percent(r.Spread),
 			duration(r.LibrarySeconds), tenths(r.Iterations), fmt.Sprintf("%.3f", r.Loglik),
 		}
@@ -35,18 +34,20 @@ func FitTable(w io.Writer, results []FitResult) error {
 
 // TuneTable prints the outcome of a search.
 func TuneTable(w io.Writer, outcomes []Tuned) error {
-	header := table.Row{"Setting", "Default", "Chosen", "Speed-up", "Spread"}
-	return render(w, "Tuning for "+CPU(), header, outcomes, func(t Tuned) table.Row {
-		return table.Row{t.Setting, t.Default, t.Chosen, fmt.Sprintf("%.2f×", t.Speedup), percent(t.Spread)}
+	header := []string{"Setting", "Default", "Chosen", "Speed-up", "Spread"}
+	return render(w, "Tuning for "+CPU(), header, outcomes, func(t Tuned) []any {
+		return []any{t.Setting, t.Default, t.Chosen, fmt.Sprintf("%.2f×", t.Speedup), percent(t.Spread)}
 	})
 }
 
 // PaperTable prints our results beside the paper's.
 func PaperTable(w io.Writer, results []PaperResult) error {
-	header := table.Row{"Model", "Experiment", "δ", "ℓ", "Over seeds", "Paper's ℓ", "Time", "Over FA", "Paper's"}
+	header := []string{"Model", "Experiment", "δ", "ℓ", "Over seeds", "Paper's ℓ", "Time", "Over FA", "Paper's"}
 	title := fmt.Sprintf("The paper's experiments on %s; draws of the data: %d", results[0].CPU, results[0].Seeds)
-	return render(w, title, header, results, func(r PaperResult) table.Row {
-		row := table.Row{r.Model, r.Experiment, r.Noise, tenths(r.Loglik), "", tenths(r.PaperLoglik), duration(r.Seconds), "", ""}
+	return render(w, title, header, results, func(r PaperResult) []any {
+		row := []any{
+			r.Model, r.Experiment, r.Noise, tenths(r.Loglik), "", tenths(r.PaperLoglik), duration(r.Seconds), "", "",
+		}
 		if r.Seeds > 1 {
 			row[4] = "± " + tenths(r.LoglikDeviation)
 		}
@@ -59,10 +60,10 @@ func PaperTable(w io.Writer, results []PaperResult) error {
 
 // CompareTable prints two runs side by side.
 func CompareTable(w io.Writer, matches []Comparison) error {
-	header := table.Row{"Work", "Threads", "A", "Spread", "B", "Spread", "B's speed", "A's check", "B's check"}
+	header := []string{"Work", "Threads", "A", "Spread", "B", "Spread", "B's speed", "A's check", "B's check"}
 	title := fmt.Sprintf("A: %q\nB: %q", matches[0].A.CPU, matches[0].B.CPU)
-	return render(w, title, header, matches, func(c Comparison) table.Row {
-		return table.Row{
+	return render(w, title, header, matches, func(c Comparison) []any {
+		return []any{
 			c.Work, c.Threads, duration(c.A.Seconds), percent(c.A.Spread), duration(c.B.Seconds), percent(c.B.Spread),
 			fmt.Sprintf("%.2f×", c.Speedup), c.A.Check, c.B.Check,
 		}
@@ -70,20 +71,16 @@ func CompareTable(w io.Writer, matches []Comparison) error {
 }
 
 // render prints a table whose first column is a label, and whose others are figures.
-func render[T any](w io.Writer, title string, header table.Row, items []T, row func(T) table.Row) error {
-	t := table.NewWriter()
-	t.SetStyle(table.StyleRounded)
-	t.Style().Format.Header = text.FormatDefault
-	t.AppendHeader(header)
-	var columns []table.ColumnConfig
-	for number := 2; number <= len(header); number++ {
-		columns = append(columns, table.ColumnConfig{Number: number, Align: text.AlignRight, AlignHeader: text.AlignRight})
-	}
-	t.SetColumnConfigs(columns)
+func render[T any](w io.Writer, title string, header []string, items []T, row func(T) []any) error {
+	g := grid.Grid{Title: title, Header: header}
 	for _, item := range items {
-		t.AppendRow(row(item))
+		var cells []string
+		for _, cell := range row(item) {
+			cells = append(cells, fmt.Sprint(cell))
+		}
+		g.Rows = append(g.Rows, cells)
 	}
-	_, err := fmt.Fprintf(w, "%s\n%s\n", title, t.Render())
+	_, err := fmt.Fprintln(w, g.Figures())
 	return err
 }
 

@@ -9,10 +9,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -30,46 +31,56 @@ import (
 const hostPatience = 30 * time.Second
 
 // Serve serves the components, with their present options as the defaults, until the host is done or gone.
-// It then exits the program.
+// It then exits the program. What the program prints or logs reaches the user, after the plugin's name.
+//
+// Started by hand with the one argument --debug, the program instead waits for hosts to attach.
 func Serve(components ...risk.Component) {
+	heap.Ease()
 	library, err := session.NewLibrary(components...)
+	switch {
+	case err != nil:
+	case slices.Equal(os.Args[1:], []string{"--debug"}):
+		err = serveDebugger(library)
+	case os.Getenv(wire.Handshake.MagicCookieKey) == "":
+		err = errors.New("this program is a hyfa plugin: name it in a study's plugin block, " +
+			"try it with hyfa plugin check, or start it with --debug")
+	default:
+		serveHost(library)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	heap.Ease()
+	os.Exit(0)
+}
+
+func serveHost(library *session.Library) {
+	exit, stderr := func() { os.Exit(0) }, os.Stderr
+	unattended := time.AfterFunc(hostPatience, exit)
+	attended := func() {
+		unattended.Stop()
+		os.Stdout, os.Stderr = stderr, stderr // go-plugin would relay them over gRPC, and lose the last words of a crash
+	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
-		Plugins:         wire.Plugins(&server{library: library, unattended: time.AfterFunc(hostPatience, exit)}),
+		Plugins:         wire.Plugins(&server{library: library, attended: attended, abandoned: exit}),
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer:      wire.NewServer,
 	})
-	exit()
-}
-
-// exit clears away the socket, which a host that was killed cannot.
-func exit() {
-	if dir := os.Getenv(plugin.EnvUnixSocketDir); dir != "" {
-		sockets, _ := filepath.Glob(filepath.Join(dir, "plugin[0-9]*"))
-		for _, path := range append(sockets, dir) {
-			_ = os.Remove(path)
-		}
-	}
-	os.Exit(0)
 }
 
 type server struct {
 	pb.UnimplementedPluginServiceServer
-	library    *session.Library
-	unattended *time.Timer
+	library             *session.Library
+	attended, abandoned func() // called when a host comes, and when it goes
 }
 
 func (s *server) Attend(_ *pb.AttendRequest, stream grpc.ServerStreamingServer[pb.AttendResponse]) error {
-	s.unattended.Stop()
+	s.attended()
 	if err := stream.Send(&pb.AttendResponse{}); err == nil {
 		<-stream.Context().Done()
 	}
-	exit()
+	s.abandoned()
 	return nil
 }
 

@@ -53,21 +53,21 @@ func measurement[T any](
 	return cmd
 }
 
-// grid is the flags of a benchmark over shapes and thread counts.
-type grid struct {
+// sweepFlags is the flags of a benchmark over shapes and thread counts.
+type sweepFlags struct {
 	shapes  []string
 	threads []int
 	samples int
 }
 
-func (g *grid) addFlags(cmd *cobra.Command, shapeHelp string, shapes []string, threads []int, samples int) {
+func (g *sweepFlags) addFlags(cmd *cobra.Command, shapeHelp string, shapes []string, threads []int, samples int) {
 	cmd.Flags().StringSliceVar(&g.shapes, "shape", shapes, shapeHelp)
 	cmd.Flags().IntSliceVar(&g.threads, "threads", slices.Compact(threads), "the numbers of threads")
 	cmd.Flags().IntVar(&g.samples, "samples", samples, "the timings of which each figure is the median")
 }
 
 // sizes checks the flags, and returns each shape's numbers. example shows how many a shape has.
-func (g *grid) sizes(example string) ([][]int, error) {
+func (g *sweepFlags) sizes(example string) ([][]int, error) {
 	if g.samples < 1 {
 		return nil, errors.New("--samples must be at least 1")
 	}

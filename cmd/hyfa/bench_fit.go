@@ -35,7 +35,7 @@ day     one walk-forward day of ffa, with a half-life of 60
 greedy  one such day of greedy hfa, with ten candidates`,
 		Example: "  hyfa bench fit\n  hyfa bench fit --job cold,day --shape 2500x5000x40 --threads 1,2",
 	}
-	var g grid
+	var g sweepFlags
 	g.addFlags(cmd, "the shapes, as periods x assets x factors", []string{"1250x300x15", "1000x1000x13"},
 		[]int{runtime.GOMAXPROCS(0)}, 5)
 	jobs := cmd.Flags().StringSlice("job", bench.Jobs, "the jobs")

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,9 @@ returns {
   path = "prices.csv"
   kind = "prices"
 }
-plugin "mine" { command = %s }
+plugin "mine" {
+  command = %s
+}
 model "sound" {
   estimator "ffa" { factors = 2 }
 }
@@ -34,6 +37,8 @@ model "broken" {
 }
 backtest { from = "2024-12-18" } # the last 10 of 60 periods
 `
+
+const shortTimeout = "\ntimeout = \"3s\""
 
 var resultFiles = []string{"summary.json", "scores.csv", "report.html"}
 
@@ -109,13 +114,17 @@ func TestPluginThatFailsMidway(t *testing.T) {
 		"panic":     "panic: out of ideas",
 		"goroutine": "panic: out of reach",
 		"negative":  "bad model: specific variance 1 is -1",
+		"nan":       "bad model: specific variance 1 is NaN",
+		"sleep":     "gave no answer in 3s",
+		"modes":     "the socket is in a folder of mode drwx------",
 		"short":     "bad model: the model covers 39 assets",
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
-			r := newWatchedRun(t, `["faulty-plugin"]`, fault)
+			r := newWatchedRun(t, `["faulty-plugin", "chatty"]`+shortTimeout, fault)
 			r.start(t)
-			r.ends(t, 1, `model "broken"`, "up to 2024-12-24", want, "partial")
+			r.ends(t, 1, `model "broken": fitting on the data up to 2024-12-24: plugin "mine"`, want, "partial",
+				"[mine] loading...", "its last output was:", "    last words")
 			r.savedWhatFinished(t)
 		})
 	}
@@ -123,17 +132,20 @@ func TestPluginThatFailsMidway(t *testing.T) {
 
 func TestPluginThatDoesNotStart(t *testing.T) {
 	for command, want := range map[string]string{
-		`["faulty-plugin", "chatty"]`:    `it printed "loading..." in place of its handshake`,
-		`["faulty-plugin", "stillborn"]`: "no licence file",
-		`["faulty-plugin", "clash"]`:     `both serve "ffa"`,
-		`["./missing"]`:                  "no such file",
-		`["hyfa-missing-plugin"]`:        "not found in $PATH",
+		`["faulty-plugin", "future"]`:              "it speaks version 2 of the plugin protocol, and this hyfa speaks version 1",
+		`["faulty-plugin", "public"]`:              "which other users can reach",
+		`["faulty-plugin", "mute"]` + shortTimeout: "gave no answer in 3s",
+		`["echo", "hello"]`:                        "is no hyfa plugin",
+		`["faulty-plugin", "stillborn"]`:           "no licence file",
+		`["faulty-plugin", "clash"]`:               `both serve "ffa"`,
+		`["./missing"]`:                            "no such file",
+		`["hyfa-missing-plugin"]`:                  "not found in $PATH",
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			r := newWatchedRun(t, command, "")
 			r.start(t)
-			r.ends(t, 1, want, "study.hcl line 6")
+			r.ends(t, 1, want, "study.hcl line 7")
 		})
 	}
 }
@@ -141,7 +153,7 @@ func TestPluginThatDoesNotStart(t *testing.T) {
 func TestSignalsWhileAPluginIsStuck(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
 		for how, command := range map[string]string{
-			"direct": `["faulty-plugin"]`, "wrapped": `["sh", "-c", "faulty-plugin; true"]`,
+			"direct": `["faulty-plugin"]`, "wrapped": `["sh", "-c", "sleep 3600 >&- 2>&- & faulty-plugin; true"]`,
 		} {
 			t.Run(signal.String()+" "+how, func(t *testing.T) {
 				t.Parallel()
@@ -159,4 +171,24 @@ func TestSignalsWhileAPluginIsStuck(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAttachingToAPluginUnderADebugger(t *testing.T) {
+	t.Parallel()
+	plugin := exec.Command("faulty-plugin", "--debug")
+	stdout, err := plugin.StdoutPipe()
+	rt.Check(t, errors.Join(err, plugin.Start()))
+	t.Cleanup(func() { _ = plugin.Process.Kill() })
+	invitation, err := bufio.NewReader(stdout).ReadString('\n')
+	rt.Check(t, err)
+	_, socket, _ := strings.Cut(strings.TrimSpace(invitation), "--attach PLUGIN=")
+
+	for range 2 { // it outlives a host
+		dir := newWatchedRun(t, `["./never-built"]`, "").Dir
+		out := runHyfa(t, "run", filepath.Join(dir, "study.hcl"), "--attach", "mine="+socket)
+		rt.Equal(t, "the days scored", readJSON[summaryFile](t, out, "summary.json").Models["broken"].Days, 10)
+	}
+	rt.Check(t, errors.Join(plugin.Process.Signal(os.Interrupt), plugin.Wait()))
+	_, err = os.Stat(filepath.Dir(socket))
+	rt.Equal(t, "the socket's folder is gone", errors.Is(err, os.ErrNotExist), true)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"time"
@@ -17,7 +18,15 @@ import (
 func serveFaulty() {
 	switch os.Args[len(os.Args)-1] {
 	case "chatty":
-		fmt.Println("loading...")
+		fmt.Print("loading...\nstill | loading | and | no newline")
+	case "future":
+		fmt.Println("1|2|unix|" + os.Getenv("PLUGIN_UNIX_SOCKET_DIR") + "/socket|grpc|")
+		time.Sleep(time.Hour)
+	case "public":
+		fmt.Println("1|1|tcp|127.0.0.1:0|grpc|")
+		time.Sleep(time.Hour)
+	case "mute":
+		time.Sleep(time.Hour)
 	case "stillborn":
 		fmt.Fprintln(os.Stderr, "no licence file")
 		os.Exit(4)
@@ -42,6 +51,7 @@ func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 	if len(p.History.Dates()) < f.After {
 		return risk.Fit{Model: model}, nil
 	}
+	fmt.Println("last words")
 	switch f.Fault {
 	case "error":
 		return risk.Fit{}, errors.New("no solution")
@@ -54,6 +64,16 @@ func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 		time.Sleep(time.Hour)
 	case "negative":
 		model.Specific[0] = -1
+	case "nan":
+		model.Specific[0] = math.NaN()
+	case "sleep":
+		time.Sleep(time.Hour)
+	case "modes":
+		info, err := os.Stat(os.Getenv("PLUGIN_UNIX_SOCKET_DIR"))
+		if err != nil {
+			return risk.Fit{}, err
+		}
+		return risk.Fit{}, fmt.Errorf("the socket is in a folder of mode %v", info.Mode())
 	case "short":
 		model.Specific = model.Specific[1:]
 	case "hang":

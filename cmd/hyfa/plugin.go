@@ -9,6 +9,6 @@ func pluginCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand()
+	cmd.AddCommand(pluginNewCommand(), pluginCheckCommand(), pluginListCommand(), pluginDescribeCommand())
 	return cmd
 }

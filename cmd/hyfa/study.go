@@ -1,13 +1,12 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,13 +15,14 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report"
 	"hyfa.dev/hyfa/hcl"
+	"hyfa.dev/hyfa/internal/near"
 	"hyfa.dev/hyfa/plugins/host"
 )
 
 // studyFlags are shared by the commands that take a study.
 type studyFlags struct {
-	vars    []string
-	workers int
+	vars, attach []string
+	workers      int
 }
 
 // studyAction is the work of such a command, given the study and an orchestrator over its plugins.
@@ -31,7 +31,9 @@ type studyAction func(cmd *cobra.Command, path string, study core.Study, o core.
 // takeStudy gives a command its argument, its shared flags and its action.
 func takeStudy(cmd *cobra.Command, action studyAction) *cobra.Command {
 	var flags studyFlags
-	cmd.Flags().StringArrayVar(&flags.vars, "var", nil, "set a variable of the study, as `name=value`; may be repeated")
+	flags.addVar(cmd)
+	cmd.Flags().StringArrayVar(&flags.attach, "attach", nil,
+		"use a plugin that was started with --debug, as `plugin=socket`; may be repeated")
 	cmd.Flags().IntVar(&flags.workers, "workers", runtime.GOMAXPROCS(0), "the CPUs to use; it changes no result")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 {
@@ -43,44 +45,70 @@ func takeStudy(cmd *cobra.Command, action studyAction) *cobra.Command {
 	return cmd
 }
 
+func (f *studyFlags) addVar(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.vars, "var", nil, "set a variable of the study, as `name=value`; may be repeated")
+}
+
 func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) error {
 	if f.workers < 1 {
 		return errors.New("--workers must be at least 1")
 	}
 	runtime.GOMAXPROCS(min(f.workers, runtime.NumCPU()))
-	vars := map[string]string{}
-	for _, pair := range f.vars {
-		name, value, ok := strings.Cut(pair, "=")
-		if !ok {
-			return fmt.Errorf("--var takes name=value, not %q", pair)
-		}
-		vars[name] = value
-	}
-	file, err := hcl.Load(path, vars)
+	file, outside, err := f.load(path)
 	if err != nil {
 		return err
 	}
-	plugins, err := startPlugins(cmd.Context(), file.Plugins)
+	plugins, err := startPlugins(cmd.Context(), outside)
 	if err != nil {
 		return file.Explain(err)
 	}
 	defer plugins.Close()
+	if !servesAll(plugins, file.Study) {
+		if err := addUserFolder(cmd.Context(), plugins); err != nil {
+			return err
+		}
+	}
 	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning()}
 	return file.Explain(action(cmd, path, file.Study, o))
 }
 
-// startPlugins starts the built-ins, and the outside plugins of a study.
-func startPlugins(ctx context.Context, outside []hcl.Plugin) (*host.Host, error) {
-	self, err := os.Executable()
+// load reads a study, and returns the plugins that it names.
+func (f *studyFlags) load(path string) (*hcl.File, []host.Plugin, error) {
+	vars, varsErr := pairs("--var", "name=value", f.vars)
+	sockets, socketsErr := pairs("--attach", "plugin=socket", f.attach)
+	if err := errors.Join(varsErr, socketsErr); err != nil {
+		return nil, nil, err
+	}
+	file, err := hcl.Load(path, vars)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	env := []string{"GOMAXPROCS=" + strconv.Itoa(runtime.GOMAXPROCS(0))}
-	all := []host.Plugin{{Name: "built-ins", Command: []string{self, "serve-builtins"}, Env: env}}
-	for _, p := range outside {
-		all = append(all, host.Plugin{Name: p.Name, Command: p.Command, Dir: p.Dir, Env: env, Output: os.Stderr})
+	var outside []host.Plugin
+	var names []string
+	for _, p := range file.Plugins {
+		names, outside = append(names, p.Name), append(outside, host.Plugin{
+			Name: p.Name, Origin: path, Command: p.Command, Dir: p.Dir,
+			SHA256: p.SHA256, Timeout: cmp.Or(p.Timeout, host.DefaultTimeout), Attach: sockets[p.Name],
+		})
 	}
-	return host.Start(ctx, all...)
+	for name := range sockets {
+		if !slices.Contains(names, name) {
+			return nil, nil, fmt.Errorf("--attach: the study has no plugin block %q; %s", name, near.Hint(name, names))
+		}
+	}
+	return file, outside, nil
+}
+
+func pairs(flag, form string, typed []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range typed {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("%s takes %s, not %q", flag, form, pair)
+		}
+		values[name] = value
+	}
+	return values, nil
 }
 
 // resultsDir returns the default folder for the results of the study at path.

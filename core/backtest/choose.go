@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/session"
 )
 
 // choose asks the selector for its proposals. Without one, the only proposal is every candidate.
@@ -19,6 +20,7 @@ func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
 		return risk.Selection{Proposals: []risk.Set{risk.FullSet(len(step.Candidates))}}, nil
 	}
 	var inTurn sync.Mutex
+	var fitFailure error // the estimator's, whatever the selector makes of it
 	step.InSample = func(ctx context.Context, sets []risk.Set) ([]float64, error) {
 		inTurn.Lock()
 		defer inTurn.Unlock()
@@ -26,20 +28,27 @@ func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
 			return nil, err
 		}
 		fits, err := w.fitter.fit(ctx, sets, false)
+		if err != nil {
+			fitFailure = err
+			return nil, err
+		}
 		logliks := make([]float64, len(fits))
 		for i, fit := range fits {
 			logliks[i] = fit.Loglik
 		}
-		return logliks, err
+		return logliks, nil
 	}
 	selection, err := w.Selector.Select(ctx, step)
-	if err != nil {
-		return selection, err
+	switch {
+	case fitFailure != nil:
+		return selection, fitFailure
+	case err != nil:
+	case selection.Choice < 0 || selection.Choice >= len(selection.Proposals):
+		err = fmt.Errorf("the selector chose proposal %d of %d", selection.Choice, len(selection.Proposals))
+	default:
+		err = checkSets(step, selection.Proposals)
 	}
-	if selection.Choice < 0 || selection.Choice >= len(selection.Proposals) {
-		return selection, fmt.Errorf("the selector chose proposal %d of %d", selection.Choice, len(selection.Proposals))
-	}
-	return selection, checkSets(step, selection.Proposals)
+	return selection, session.Testify(w.Selector, err)
 }
 
 func checkSets(step risk.Step, sets []risk.Set) error {

@@ -69,11 +69,15 @@ func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*
 	}
 
 	answers, err := f.estimator.Fit(ctx, batch)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = f.take(answers, requested, fetched)
 	}
+	return fits, session.Testify(f.estimator, err)
+}
+
+func (f *fitter) take(answers session.Answers, requested, fetched []*keptFit) error {
 	if len(answers.Fits) != len(requested) || len(answers.Models) != len(fetched) {
-		return nil, fmt.Errorf("the estimator returned %d fits and %d models, not %d and %d",
+		return fmt.Errorf("the estimator returned %d fits and %d models, not %d and %d",
 			len(answers.Fits), len(answers.Models), len(requested), len(fetched))
 	}
 	for i, fit := range requested {
@@ -82,13 +86,13 @@ func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*
 	for i, fit := range fetched {
 		fit.Model = answers.Models[i]
 		if err := f.admit(fit); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, fit := range requested {
 		if math.IsNaN(fit.Loglik) || math.IsInf(fit.Loglik, 0) {
-			return nil, fmt.Errorf("the estimator returned an in-sample log-likelihood of %v", fit.Loglik)
+			return fmt.Errorf("the estimator returned an in-sample log-likelihood of %v", fit.Loglik)
 		}
 	}
-	return fits, nil
+	return nil
 }

@@ -140,7 +140,7 @@ func TestUpdateEqualsGonum(t *testing.T) {
 				e.Update(s, 0.5, y, weights)
 				want.Scale(0.5, want)
 				want.Add(want, product(product(y.Dense().T(), mat.NewDiagDense(n, weights)), y.Dense()))
-				if !mat.Equal(dense(s), want) {
+				if !mat.Equal(dense(s), want) || !mat.Equal(s.Dense(), want) {
 					t.Fatalf("m=%d n=%d: S differs from gonum's", m, n)
 				}
 			}

@@ -1,5 +1,7 @@
 package kernel
 
+import "gonum.org/v1/gonum/mat"
+
 // Symmetric is a symmetric matrix S, stored whole as strips of eight columns, each contiguous from top to bottom,
 // so that a product streams through it once.
 type Symmetric struct {
@@ -21,6 +23,20 @@ func (s *Symmetric) At(i, j int) float64 { return s.data[s.index(i, j)] }
 
 // Set sets elements (i, j) and (j, i).
 func (s *Symmetric) Set(i, j int, v float64) { s.data[s.index(i, j)], s.data[s.index(j, i)] = v, v }
+
+// Dense returns a copy for gonum, or nil if the matrix is empty.
+func (s *Symmetric) Dense() *mat.SymDense {
+	if s.size == 0 {
+		return nil
+	}
+	data := make([]float64, s.size*s.size)
+	for i := range s.size {
+		for j := 0; j < s.size; j += strip {
+			copy(data[i*s.size+j:(i+1)*s.size], s.data[s.index(i, j):][:strip])
+		}
+	}
+	return mat.NewSymDense(s.size, data)
+}
 
 func (s *Symmetric) index(i, j int) int { return j/strip*s.stripLength() + i*strip + j%strip }
 

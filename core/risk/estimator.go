@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime"
 
+	"gonum.org/v1/gonum/mat"
+
 	"hyfa.dev/hyfa/core/kernel"
 )
 
@@ -13,6 +15,15 @@ type Estimator interface {
 
 	// Fit must depend on nothing but the options and the problem, and may be called from several goroutines at once.
 	Fit(ctx context.Context, p Problem) (Fit, error)
+}
+
+// BatchEstimator is an Estimator that gains from seeing all of a round's fits at once, as when their sets overlap.
+// Any other estimator has them spread over threads, a call of Fit for each.
+type BatchEstimator interface {
+	Estimator
+
+	// FitBatch returns what Fit would for each problem, to the bit. The problems differ only in Set and Start.
+	FitBatch(ctx context.Context, problems []Problem) ([]Fit, error)
 }
 
 // Problem is one fit to be done. Only History is required.
@@ -38,6 +49,9 @@ func (p Problem) Kernel() *kernel.Engine {
 	}
 	return p.Engine
 }
+
+// Moments returns a copy of the History's second moments S under the problem's memory, for use with gonum.
+func (p Problem) Moments() *mat.SymDense { return p.History.Moments(p.Kernel(), p.Memory).Dense() }
 
 // Exposures returns the names and the latest values of the set's factors, a factor to a row.
 func (p Problem) Exposures() ([]string, kernel.Matrix) {

@@ -1,6 +1,9 @@
 package risk
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Selector decides which candidates an estimator uses. It only proposes sets and reads scores, so it works with any
 // estimator that takes exposures.
@@ -31,6 +34,19 @@ type Step struct {
 // Affords reports whether the given candidates fit the budget together.
 func (s Step) Affords(candidates ...int) bool {
 	return s.Budget == nil || CountColumns(s.Candidates, candidates) <= *s.Budget
+}
+
+// Extensions returns every set within the budget that is the given one and one more candidate.
+func (s Step) Extensions(set Set) []Set {
+	var larger []Set
+	for candidate := range s.Candidates {
+		extended := NewSet(append(slices.Clip(set.Candidates), candidate)...)
+		if !slices.Contains(set.Candidates, candidate) && s.Affords(extended.Candidates...) {
+			extended.Statistical = set.Statistical
+			larger = append(larger, extended)
+		}
+	}
+	return larger
 }
 
 // Selection is a selector's answer to a Step.

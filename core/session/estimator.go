@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -62,15 +63,56 @@ func (s *localEstimator) Fit(ctx context.Context, batch Batch) (Answers, error) 
 	return answers, nil
 }
 
-// fitAll prefers a thread to each fit over many threads to one, which scales better.
-func (s *localEstimator) fitAll(ctx context.Context, batch Batch) ([]risk.Fit, error) {
-	fits, failures := make([]risk.Fit, len(batch.Requests)), make([]error, len(batch.Requests))
+func (s *localEstimator) fitAll(ctx context.Context, batch Batch) (fits []risk.Fit, err error) {
+	defer catchPanic(&err)
 	config := kernel.Config{ISA: kernel.Best(), Threads: batch.Threads, Tuning: batch.Tuning}
 	if config != s.config {
 		s.engine.Rest()
 		s.engine, s.config = config.New(), config
 	}
-	lanes := max(1, min(s.engine.Threads(), len(fits)))
+	problems, err := s.problemsOf(batch)
+	if err != nil {
+		return nil, err
+	}
+	if batcher, ok := s.estimator.(risk.BatchEstimator); ok && len(problems) > 1 {
+		fits, err = batcher.FitBatch(ctx, problems)
+	} else {
+		fits, err = s.fitSideBySide(ctx, problems)
+	}
+	switch {
+	case err != nil:
+	case len(fits) != len(problems):
+		err = fmt.Errorf("the estimator returned %d fits for %d problems", len(fits), len(problems))
+	case slices.ContainsFunc(fits, func(fit risk.Fit) bool { return fit.Model == nil }):
+		err = errNoModel
+	}
+	return fits, cmp.Or(ctx.Err(), err)
+}
+
+var errNoModel = errors.New("the estimator returned no model")
+
+func (s *localEstimator) problemsOf(b Batch) ([]risk.Problem, error) {
+	problems := make([]risk.Problem, len(b.Requests))
+	for i, r := range b.Requests {
+		problems[i] = risk.Problem{
+			History: &s.history, Memory: b.Memory, Set: r.Set, Start: r.Start, Seed: b.Seed,
+			Recurring: b.Recurring, Engine: s.engine,
+		}
+		if r.From != 0 {
+			earlier, held := s.fits[r.From]
+			if !held { // a cold start in its place would change the result unseen
+				return nil, fmt.Errorf("no fit has the handle %d", r.From)
+			}
+			problems[i].Start = earlier.State
+		}
+	}
+	return problems, nil
+}
+
+// fitSideBySide prefers a thread to each fit over many threads to one, which scales better.
+func (s *localEstimator) fitSideBySide(ctx context.Context, problems []risk.Problem) ([]risk.Fit, error) {
+	fits, failures := make([]risk.Fit, len(problems)), make([]error, len(problems))
+	lanes, config := max(1, min(s.engine.Threads(), len(fits))), s.config
 	config.Threads /= lanes
 	var next atomic.Int64
 	s.engine.Parallel(math.MaxInt, lanes, func(int) {
@@ -80,31 +122,20 @@ func (s *localEstimator) fitAll(ctx context.Context, batch Batch) ([]risk.Fit, e
 			defer engine.Rest()
 		}
 		for i := int(next.Add(1)) - 1; i < len(fits) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			if fits[i], failures[i] = s.fit(ctx, batch, batch.Requests[i], engine); failures[i] != nil {
+			problems[i].Engine = engine
+			if fits[i], failures[i] = s.fit(ctx, problems[i]); failures[i] != nil {
 				next.Store(int64(len(fits)))
 			}
 		}
 	})
-	// The earliest failure is the same for any number of lanes.
-	return fits, cmp.Or(ctx.Err(), cmp.Or(failures...))
+	return fits, cmp.Or(failures...) // the earliest is the same for any number of lanes
 }
 
-func (s *localEstimator) fit(ctx context.Context, b Batch, r Request, e *kernel.Engine) (_ risk.Fit, err error) {
+func (s *localEstimator) fit(ctx context.Context, p risk.Problem) (_ risk.Fit, err error) {
 	defer catchPanic(&err)
-	problem := risk.Problem{
-		History: &s.history, Memory: b.Memory, Set: r.Set, Start: r.Start, Seed: b.Seed,
-		Recurring: b.Recurring, Engine: e,
-	}
-	if r.From != 0 {
-		earlier, held := s.fits[r.From]
-		if !held { // a cold start in its place would change the result unseen
-			return risk.Fit{}, fmt.Errorf("no fit has the handle %d", r.From)
-		}
-		problem.Start = earlier.State
-	}
-	fit, err := s.estimator.Fit(ctx, problem)
+	fit, err := s.estimator.Fit(ctx, p)
 	if err == nil && fit.Model == nil {
-		err = errors.New("the estimator returned no model")
+		err = errNoModel
 	}
 	return fit, err
 }

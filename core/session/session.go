@@ -39,6 +39,20 @@ type Selector interface {
 	Close() error
 }
 
+// Witness is an Estimator or a Selector that knows more of its own failures than an error says.
+type Witness interface {
+	// Testify ends the session, and adds to err what would help to find its cause.
+	Testify(err error) error
+}
+
+// Testify lets a session that is a Witness add to an error about its answers, which may be nil.
+func Testify(session any, err error) error {
+	if witness, ok := session.(Witness); ok && err != nil {
+		return witness.Testify(err)
+	}
+	return err
+}
+
 // Handle names a fit that a session keeps. The caller makes it up; 0 is none.
 type Handle uint64
 

@@ -95,3 +95,31 @@ func TestLibraryChecksNamesAndKinds(t *testing.T) {
 	_, err = library.Plan(t.Context(), session.Choice{Name: "greedy", Options: risk.Options{"decay": 2}}, risk.Shape{})
 	rt.Fails(t, err, "decay: must be at most 1")
 }
+
+// wholesale marks each fit with the size of the batch that it came in.
+type wholesale struct{ tracer }
+
+func (w wholesale) FitBatch(ctx context.Context, problems []risk.Problem) (fits []risk.Fit, err error) {
+	for _, p := range problems {
+		fit, _ := w.Fit(ctx, p)
+		fit.Iterations = len(problems)
+		fits = append(fits, fit)
+	}
+	return fits, nil
+}
+
+func TestABatchEstimatorGetsTheWholeRound(t *testing.T) {
+	library, err := session.NewLibrary(wholesale{})
+	rt.Check(t, err)
+	estimator, err := library.OpenEstimator(t.Context(), session.Choice{Name: "tracer"})
+	rt.Check(t, err)
+	requests := []session.Request{{Set: risk.NewSet(0), To: 1}, {Set: risk.NewSet(4), To: 2}}
+	answers, err := estimator.Fit(t.Context(), session.Batch{Requests: requests, Fetch: []session.Handle{2}})
+	rt.Check(t, err)
+	rt.Equal(t, "the batch's size", answers.Fits[0].Iterations, 2)
+	rt.Equal(t, "the second set's variance", answers.Models[0].Specific[0], 5)
+
+	requests[1].Set = risk.FullSet(4)
+	_, err = estimator.Fit(t.Context(), session.Batch{Requests: requests})
+	rt.Fails(t, err, "returned no model")
+}

@@ -24,7 +24,7 @@ type remoteEstimator struct {
 // OpenEstimator starts a session in a new process, which cancelling ctx kills.
 func (h *Host) OpenEstimator(ctx context.Context, choice session.Choice) (session.Estimator, error) {
 	return open(ctx, h, choice, func(p *process, choice *pb.Choice) (session.Estimator, error) {
-		stream, err := p.service.Estimate(ctx)
+		stream, err := p.service.Estimate(p.life)
 		if err != nil {
 			return nil, p.explain(err)
 		}
@@ -35,7 +35,7 @@ func (h *Host) OpenEstimator(ctx context.Context, choice session.Choice) (sessio
 }
 
 func (e *remoteEstimator) Fit(ctx context.Context, batch session.Batch) (session.Answers, error) {
-	defer context.AfterFunc(ctx, e.kill)()
+	defer e.watch(ctx, len(batch.Requests))()
 	var out wire.Outgoing
 	body := &pb.EstimateRequest_Batch{Batch: out.Batch(batch)}
 	first := !e.fed

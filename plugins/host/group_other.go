@@ -2,10 +2,27 @@
 
 package host
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+	"sync/atomic"
+)
 
-// Without process groups, a plugin's own children rely on the lifeline alone.
+// group is just the plugin's own process here. It ends by itself when the host does.
+type group struct {
+	process atomic.Pointer[os.Process]
+}
 
-func killAsGroup(*exec.Cmd) {}
+func (g *group) start(command *exec.Cmd, _ string) error {
+	err := command.Start()
+	g.process.Store(command.Process)
+	return err
+}
 
-func killStragglers(*exec.Cmd) {}
+func (g *group) kill() {
+	if process := g.process.Load(); process != nil {
+		_ = process.Kill() // fails if it has ended
+	}
+}
+
+func (g *group) close() { g.kill() }

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"sync"
+	"time"
 
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
@@ -17,15 +19,33 @@ import (
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
+// DefaultTimeout suits any fit that a walk forward can afford.
+const DefaultTimeout = 5 * time.Minute
+
+// BuiltIn is the Origin of the host's own estimators and selectors.
+const BuiltIn = "hyfa itself"
+
 // Plugin is a program that serves estimators or selectors.
 type Plugin struct {
 	Name    string
+	Origin  string    // what names it, such as a study or a folder
 	Command []string  // a bare name is looked up in PATH
 	Dir     string    // to run it in; empty is the present folder
 	Env     []string  // added to the host's environment
-	Output  io.Writer // gets what it prints while it works; may be nil
+	Output  io.Writer // gets what it prints, a line at a time; may be nil
+
+	SHA256  string        // if set, its Digest must be this
+	Timeout time.Duration // for its start and for each fit or other answer; 0 is no limit
+	Attach  string        // the socket of a plugin that was started with --debug, to use in place of Command
 
 	Fingerprint bool // ask for its components' fingerprints, which takes a pass over its program
+}
+
+func (p Plugin) String() string {
+	if p.Origin == "" {
+		return strconv.Quote(p.Name)
+	}
+	return fmt.Sprintf("%q (from %s)", p.Name, p.Origin)
 }
 
 // Host is a session.Provider over plugins. It must be closed.
@@ -35,33 +55,46 @@ type Host struct {
 	servedBy   []*process // by component
 }
 
-// Start asks each plugin what it serves. An error blames the plugin's command, as a risk.SettingError.
-// Cancelling ctx kills every process that the host has started.
+// Start returns a host of the given plugins. Cancelling ctx kills every process that it has started.
 func Start(ctx context.Context, plugins ...Plugin) (*Host, error) {
-	h := &Host{planners: make([]*process, len(plugins))}
-	described, failures := make([]*pb.DescribeResponse, len(plugins)), make([]error, len(plugins))
+	h := &Host{}
+	if err := h.Add(ctx, plugins...); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+// Add asks more plugins what they serve, before the host is in use. If some fail, it still offers the others.
+// An error blames the plugin's command, as a risk.SettingError.
+func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
+	planners, described := make([]*process, len(plugins)), make([]*pb.DescribeResponse, len(plugins))
+	failures := make([]error, len(plugins))
 	var launches sync.WaitGroup
 	for i, plugin := range plugins {
 		launches.Go(func() {
-			if h.planners[i], failures[i] = launch(ctx, plugin); failures[i] == nil {
-				request := &pb.DescribeRequest{Fingerprint: plugin.Fingerprint}
-				described[i], failures[i] = h.planners[i].service.Describe(ctx, request)
-				failures[i] = h.planners[i].explain(failures[i])
+			if planners[i], failures[i] = launch(ctx, plugin); failures[i] == nil {
+				described[i], failures[i] = planners[i].describe(ctx)
 			}
 		})
 	}
 	launches.Wait()
 	for i, plugin := range plugins {
+		if planners[i] != nil {
+			h.planners = append(h.planners, planners[i])
+		}
 		if failures[i] == nil {
-			failures[i] = h.register(h.planners[i], described[i])
+			failures[i] = h.register(planners[i], described[i])
 		}
 		failures[i] = risk.Blame(failures[i], "plugin", plugin.Name, "command")
 	}
-	if err := errors.Join(failures...); err != nil {
-		h.Close()
-		return nil, cmp.Or(context.Cause(ctx), err)
-	}
-	return h, nil
+	return cmp.Or(context.Cause(ctx), errors.Join(failures...))
+}
+
+func (p *process) describe(ctx context.Context) (*pb.DescribeResponse, error) {
+	defer p.watch(ctx, 1)()
+	response, err := p.service.Describe(p.life, &pb.DescribeRequest{Fingerprint: p.Fingerprint})
+	return response, p.explain(err)
 }
 
 func (h *Host) register(p *process, described *pb.DescribeResponse) error {
@@ -70,21 +103,22 @@ func (h *Host) register(p *process, described *pb.DescribeResponse) error {
 	}
 	for _, d := range wire.Each(described.GetComponents(), wire.DecodeDescription) {
 		if other, err := session.Find(h.components, d.Name); err == nil {
-			return fmt.Errorf("plugins %q and %q both serve %q; rename one", h.servedBy[other].Name, p.Name, d.Name)
+			return fmt.Errorf("plugins %v and %v both serve %q; rename one", h.servedBy[other].Plugin, p.Plugin, d.Name)
 		}
 		h.components, h.servedBy = append(h.components, d), append(h.servedBy, p)
 	}
 	return nil
 }
 
-// Close stops the processes that Start began. Sessions stop their own.
+// Close stops the processes that describe and plan. Sessions stop their own.
 func (h *Host) Close() {
 	for _, p := range h.planners {
-		if p != nil {
-			_ = p.Close()
-		}
+		_ = p.Close()
 	}
 }
+
+// ServedBy returns the plugin behind the i-th of the Components.
+func (h *Host) ServedBy(i int) Plugin { return h.servedBy[i].Plugin }
 
 // Components describes what the plugins serve.
 func (h *Host) Components() []risk.Description { return h.components }
@@ -95,7 +129,8 @@ func (h *Host) Plan(ctx context.Context, choice session.Choice, shape risk.Shape
 	if err != nil {
 		return risk.Plan{}, err
 	}
-	response, err := p.service.Plan(ctx, wire.EncodePlanRequest(choice, shape))
+	defer p.watch(ctx, 1)()
+	response, err := p.service.Plan(p.life, wire.EncodePlanRequest(choice, shape))
 	if err != nil {
 		return risk.Plan{}, p.explain(err)
 	}
@@ -125,6 +160,7 @@ func open[S any](
 	if err != nil {
 		return none, err
 	}
+	defer p.watch(ctx, 1)()
 	opened, err := begin(p, wire.EncodeChoice(c))
 	if err != nil {
 		return none, errors.Join(err, p.Close())

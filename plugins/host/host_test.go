@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"hyfa.dev/hyfa/builtin"
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/risk"
@@ -31,7 +33,21 @@ func (d *dense) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	return fit, err
 }
 
-var components = append(builtin.Components(), &dense{})
+// vast returns a full covariance whose every element tells its place.
+type vast struct{}
+
+func (vast) Info() risk.Info { return risk.Info{Name: "vast"} }
+
+func (vast) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
+	m := len(p.History.Assets())
+	elements := make([]float64, m*m)
+	for i := range elements {
+		elements[i] = float64(i)
+	}
+	return risk.Fit{Model: &risk.Model{Covariance: mat.NewSymDense(m, elements)}}, nil
+}
+
+var components = append(builtin.Components(), &dense{}, vast{})
 
 func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, "serve") {
@@ -99,4 +115,23 @@ func TestHostDescribesAndPlans(t *testing.T) {
 	rt.Fails(t, err, "factors: 6 factors are too many")
 	_, err = h.OpenSelector(t.Context(), hfa)
 	rt.Fails(t, err, "another kind")
+}
+
+func TestACovarianceOf200MBCrossesTheProtocol(t *testing.T) {
+	const assets = 5000
+	estimator, err := start(t).OpenEstimator(t.Context(), session.Choice{Name: "vast"})
+	rt.Check(t, err)
+	defer estimator.Close()
+	answers, err := estimator.Fit(t.Context(), session.Batch{
+		Updates:  []risk.Update{rt.Draw(4, 3, assets, 0, 1).Update()},
+		Requests: []session.Request{{To: 1}}, Fetch: []session.Handle{1},
+	})
+	rt.Check(t, err)
+	elements := answers.Models[0].Covariance.RawSymmetric().Data
+	rt.Equal(t, "the elements", len(elements), assets*assets)
+	for i, got := range elements {
+		if got != float64(i) {
+			t.Fatalf("element %d is %v", i, got)
+		}
+	}
 }

@@ -1,0 +1,74 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	rt "hyfa.dev/hyfa/internal/risktest"
+)
+
+// shell runs commands in a folder, and wants them to succeed.
+func shell(t *testing.T, dir, script string, env ...string) string {
+	t.Helper()
+	command := exec.Command("sh", "-ec", script)
+	command.Dir, command.Env = dir, append(os.Environ(), env...)
+	printed, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, printed)
+	}
+	return string(printed)
+}
+
+// pythonPath returns a setting of PATH whose python3 has what the tutorial asks for.
+func pythonPath(t *testing.T) string {
+	python, err := exec.LookPath(cmp.Or(os.Getenv("HYFA_PYTHON"), "python3"))
+	if err == nil {
+		err = exec.Command(python, "-c", "import grpc, numpy, google.protobuf, sklearn").Run()
+	}
+	if err != nil {
+		t.Skipf("HYFA_PYTHON or python3 must have grpcio, NumPy, protobuf and scikit-learn: %v", err)
+	}
+	return "PATH=" + filepath.Dir(python) + ":" + os.Getenv("PATH")
+}
+
+// The tutorial's blocks are followed in order: one with a title is saved under it, and any other is run.
+func TestTutorial(t *testing.T) {
+	t.Parallel()
+	dir, path := t.TempDir(), pythonPath(t)
+	blocks := regexp.MustCompile("(?s)```\\w+(?: title=\"(.*?)\")?\n(.*?)```")
+	for _, block := range blocks.FindAllStringSubmatch(readFile(t, "../../docs/tutorial.md"), -1) {
+		if title, text := block[1], block[2]; title == "" {
+			shell(t, dir, text, path)
+		} else {
+			rt.Check(t, os.WriteFile(filepath.Join(dir, title), []byte(text), 0o600))
+		}
+	}
+	ranking := readJSON[summaryFile](t, dir, "study.out", "summary.json").Ranking
+	rt.Equal(t, "the models", slices.Sorted(slices.Values(ranking)),
+		[]string{"ffa", "greedy", "lately", "shrink", "steady[0.05]", "steady[0.3]"})
+}
+
+func TestNewProjectsPassTheirTestAndRunTheirStudy(t *testing.T) {
+	for flags, test := range map[string]string{
+		"--kind estimator": "go vet && go test", "--kind selector": "go vet && go test",
+		"--kind selector --lang python": "python3 -m unittest", // the tutorial has the estimator
+	} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			dir, env := t.TempDir(), []string{}
+			if test == "python3 -m unittest" {
+				env = append(env, pythonPath(t))
+			}
+			shell(t, dir, "hyfa plugin new time "+flags+"\ncd time\n"+test+"\nhyfa run study.hcl", env...)
+			summary := readJSON[summaryFile](t, dir, "time", "study.out", "summary.json")
+			rt.Equal(t, "the days scored", summary.Models["time"].Days, 250)
+		})
+	}
+}
