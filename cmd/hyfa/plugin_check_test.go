@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"hyfa.dev/hyfa/builtin"
+	rt "hyfa.dev/hyfa/internal/risktest"
+)
+
+func checkPlugin(args ...string) (string, error) {
+	printed, err := exec.Command("hyfa", append([]string{"plugin", "check"}, args...)...).CombinedOutput()
+	return string(printed), err
+}
+
+func TestPluginCheckPassesTheBuiltIns(t *testing.T) {
+	printed, err := checkPlugin()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, printed)
+	}
+	for _, check := range []string{"repeatable", "common-scale", "zero-factors", "cancellation"} {
+		rt.Equal(t, "the passes of "+check, strings.Count(printed, "ok    "+check), len(builtin.Components()))
+	}
+}
+
+func TestPluginCheckSaysHowToReproduceAFailure(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the command is quoted for a POSIX shell")
+	}
+	printed, err := checkPlugin("--only", "gaps,one-asset", "--seed", "7", "--option", "fault=negative",
+		"faulty-plugin", "--only", "it's own")
+	rt.Fails(t, err, "exit status 1")
+	rt.Fails(t, errors.New(printed), "estimator faulty", "skip  gaps", "0 passed, 1 skipped, 1 failed")
+
+	_, failure, _ := strings.Cut(printed, "FAIL")
+	failure, command, _ := strings.Cut(failure, "reproduce: ")
+	command, _, _ = strings.Cut(command, "\n")
+	rt.Equal(t, "the command", command, "hyfa plugin check --component faulty --only one-asset --seed 7 "+
+		`--option fault=negative faulty-plugin --only 'it'\''s own'`)
+	again, err := exec.Command("sh", "-c", command).CombinedOutput()
+	rt.Fails(t, err, "exit status 1")
+	rt.Fails(t, errors.New(string(again)), failure, "specific variance 1 is -1")
+}
+
+func TestPluginCheckGoesOnAfterACrash(t *testing.T) {
+	printed, err := checkPlugin("--only", "asset-order,one-asset", "--option", "fault=exit", "faulty-plugin")
+	rt.Fails(t, err, "exit status 1")
+	rt.Equal(t, "the crashes", strings.Count(printed, "crashed (exit status 3)"), 2)
+}
+
+func TestPluginCheckRefusesBadArguments(t *testing.T) {
+	for args, want := range map[string]string{
+		"--only gap":      `there is no check "gap"; did you mean "gaps"?`,
+		"--component hfb": `did you mean "hfa"?`,
+		"--component ols --skip=loglik --only loglik": "leave no check to run",
+		"--option factor=3":                           `there is no option "factor"; did you mean "factors"?`,
+		"--option factors=many":                       `factors: must be a number, not "many"`,
+		"--option warm_start=perhaps":                 "must be true or false",
+		"--option factors":                            "--option takes name=value",
+		"--timeout 0s":                                "--timeout must be positive",
+		"faulty-plugin stillborn":                     "no licence file",
+	} {
+		printed, err := checkPlugin(strings.Fields(args)...)
+		rt.Fails(t, err, "exit status 1")
+		rt.Fails(t, errors.New(printed), want)
+	}
+}
