@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -160,6 +162,19 @@ func TestRefusals(t *testing.T) {
 		if err == nil || setting != c.setting || !strings.Contains(err.Error(), c.message) {
 			t.Errorf("%q: got %v, want %q blaming %q", c.content, err, c.message, c.setting)
 		}
+	}
+}
+
+func TestACoverSheetNamesTheSetting(t *testing.T) {
+	book := excelize.NewFile()
+	_, sheetErr := book.NewSheet("Prices")
+	cellErr := book.SetCellStr("Sheet1", "A1", "Notes")
+	content, err := book.WriteToBuffer()
+	if err := errors.Join(sheetErr, cellErr, err); err != nil {
+		t.Fatal(err)
+	}
+	if _, err = decode("file", content.String(), Options{}); !strings.Contains(fmt.Sprint(err), "on another: Prices") {
+		t.Error("got", err)
 	}
 }
 

@@ -28,14 +28,19 @@ func (t *Table) readWorkbook(content string) (err error) {
 		return t.damaged(err)
 	}
 	defer book.Close()
-	if err := t.chooseSheet(book); err != nil {
+	others, err := t.chooseSheet(book)
+	if err != nil {
 		return err
 	}
 	records, err := t.sheetRecords(book)
 	if err != nil {
 		return err
 	}
-	return t.layOut(records)
+	if err = t.layOut(records); err != nil && len(others) > 0 {
+		return risk.OptionErrorf("sheet", "%w; that is its sheet %q, so set sheet if the data is on another: %s",
+			err, t.Sheet, near.List(others))
+	}
+	return err
 }
 
 func (t *Table) checkWorkbookSize(content string) error {
@@ -53,25 +58,27 @@ func (t *Table) checkWorkbookSize(content string) error {
 	return nil
 }
 
-func (t *Table) chooseSheet(book *excelize.File) error {
+// chooseSheet sets t.Sheet. If no option names it, it returns the visible sheets that it passed over.
+func (t *Table) chooseSheet(book *excelize.File) (others []string, _ error) {
 	sheets := book.GetSheetList()
 	if t.Sheet = t.options.Sheet; t.Sheet != "" {
 		if !slices.Contains(sheets, t.Sheet) {
-			return risk.OptionErrorf("sheet", "%s has no sheet %q; %s", t.Path, t.Sheet, near.Hint(t.Sheet, sheets))
+			return nil, risk.OptionErrorf("sheet", "%s has no sheet %q; %s",
+				t.Path, t.Sheet, near.Hint(t.Sheet, sheets))
 		}
-		return nil
+		return nil, nil
 	}
 	sheets = slices.DeleteFunc(sheets, func(sheet string) bool {
 		visible, err := book.GetSheetVisible(sheet)
 		return err != nil || !visible
 	})
 	if len(sheets) == 0 {
-		return t.damaged(errors.New("it has no sheet; if it is a zip archive of data, unpack it"))
+		return nil, t.damaged(errors.New("it has no sheet; if it is a zip archive of data, unpack it"))
 	}
 	if t.Sheet = sheets[0]; len(sheets) > 1 {
 		t.warnf("%s has several sheets (%s), and the first is read; set sheet for another", t.Path, near.List(sheets))
 	}
-	return nil
+	return sheets[1:], nil
 }
 
 // sheetRecords returns the rows that hold anything, all equally wide.
