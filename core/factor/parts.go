@@ -23,7 +23,9 @@ type Parts struct {
 
 // Model copies the parts into a model, with the statistical factors named stat_1, stat_2, …
 func (p Parts) Model() *risk.Model {
-	model := &risk.Model{Assets: slices.Clone(p.Assets), Factors: slices.Clone(p.Names), Specific: slices.Clone(p.Specific)}
+	model := &risk.Model{
+		Assets: slices.Clone(p.Assets), Factors: slices.Clone(p.Names), Specific: slices.Clone(p.Specific),
+	}
 	f, k := len(p.Names), len(p.Names)+p.Statistical.Rows
 	if k == 0 {
 		return model
