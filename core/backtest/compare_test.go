@@ -3,6 +3,7 @@ package backtest_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"hyfa.dev/hyfa/core/backtest"
@@ -34,4 +35,27 @@ func TestCompareByHand(t *testing.T) {
 	rt.Equal(t, "the selection", *got.Selection, backtest.Selection{
 		Shares: []backtest.Share{{Candidate: "a", Fraction: 1}, {Candidate: "b", Fraction: 1.0 / 3}}, Changes: 1, Refits: 2,
 	})
+}
+
+func TestEqualModelsAreRarelyToldApart(t *testing.T) {
+	const trials, models, periods = 100, 12, 100
+	falseAlarms := 0
+	for trial := range uint64(trials) {
+		noise, records := rt.Normals(trial, models, periods), make([]backtest.Record, models)
+		for i := range records {
+			records[i].Periods = make([]backtest.Period, periods)
+			for row, loglik := range noise.RawRowView(i) {
+				if i == 0 {
+					loglik -= 2
+				}
+				records[i].Periods[row].Loglik = loglik
+			}
+		}
+		summaries := backtest.Compare(records, 1)
+		rt.Equal(t, "the worse model is among the best", summaries[models-1].AmongBest, false)
+		if slices.ContainsFunc(summaries[:models-1], func(s backtest.Summary) bool { return !s.AmongBest }) {
+			falseAlarms++
+		}
+	}
+	rt.Near(t, "the share of false alarms", float64(falseAlarms)/trials, 0, backtest.Significance)
 }

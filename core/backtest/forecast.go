@@ -1,10 +1,7 @@
 package backtest
 
 import (
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"hyfa.dev/hyfa/core/factor"
 	"hyfa.dev/hyfa/core/kernel"
@@ -22,32 +19,19 @@ type Forecast struct {
 	scored    bool
 }
 
-// score holds the forecast against one period's returns.
-func (f *Forecast) score(e *kernel.Engine, o outcome) (Period, error) {
-	m, err := f.marginals.of(e, o.columns)
-	if err != nil {
-		return Period{}, err
-	}
-	if m.minVarWeights == nil {
-		m.minVarWeights = m.Solve(slices.Repeat([]float64{1}, len(o.returns)))
-		m.minVariance = 1 / floats.Sum(m.minVarWeights)
-		floats.Scale(m.minVariance, m.minVarWeights)
-	}
-	period := Period{
-		Loglik: m.Loglik(o.returns), FitLoglik: f.Loglik, Assets: len(o.returns), Selected: f.Selected,
-		MinVarReturn: floats.Dot(m.minVarWeights, o.returns), MinVarVolatility: math.Sqrt(m.minVariance),
-		Refitted: !f.scored, Iterations: f.Iterations, Converged: !f.Unconverged,
-	}
+// annotate adds what is known of the fit to a period in which the given columns were scored.
+func (f *Forecast) annotate(period *Period, columns []int) {
+	period.FitLoglik, period.Selected = f.Loglik, f.Selected
+	period.Refitted, period.Iterations, period.Converged = !f.scored, f.Iterations, !f.Unconverged
 	for i, thin := range f.Thin {
 		if !thin {
 			continue
 		}
-		if _, scored := slices.BinarySearch(o.columns, f.Model.Assets[i]); scored {
+		if _, scored := slices.BinarySearch(columns, f.Model.Assets[i]); scored {
 			period.Thin++
 		}
 	}
 	f.scored = true
-	return period, nil
 }
 
 // marginals is a checked model, ready to score whichever of its assets have a return.
@@ -60,9 +44,6 @@ type marginals struct {
 type marginal struct {
 	*factor.Gaussian
 	columns []int
-
-	minVarWeights []float64 // nil until needed
-	minVariance   float64
 }
 
 // of returns the marginal on the given columns, which the model must cover.

@@ -45,6 +45,7 @@ type walker struct {
 	drawer drawer
 	groups data.Groups
 	engine *kernel.Engine
+	judge  judge
 
 	live     []int // the columns in the universe at the last refit
 	forecast *Forecast
@@ -68,7 +69,7 @@ func newWalker(s Setup) *walker {
 		},
 		engine: kernel.New(1),
 	}
-	w.fitter.admit = w.admit
+	w.fitter.admit, w.judge = w.admit, newJudge(w.engine, s.Panel.PeriodsPerYear)
 	return w
 }
 
@@ -77,6 +78,7 @@ func Walk(ctx context.Context, s Setup) Record {
 	began, w := time.Now(), newWalker(s)
 	var record Record
 	record.Periods, record.Err = w.walk(ctx)
+	record.Longer = w.judge.windows()
 	if record.Err == nil && len(record.Periods) == 0 {
 		record.Err = errors.New("no asset has a return to score in the backtest's periods")
 	}
@@ -114,19 +116,36 @@ func (w *walker) walk(ctx context.Context) (periods []Period, _ error) {
 		if err := w.scoreProposals(row); err != nil {
 			return periods, err
 		}
-		if o := w.feed.outcome(row, w.live); row >= w.Calendar.First && len(o.columns) > 0 {
-			period, err := w.forecast.score(w.engine, o)
+		if row >= w.Calendar.First {
+			period, err := w.scoreForecast(row)
 			if err != nil {
 				return periods, err
 			}
-			period.Date = w.Panel.Dates[row]
-			periods = append(periods, period)
+			if period.Assets > 0 {
+				periods = append(periods, period)
+			}
 		}
 		if w.Progress != nil {
 			w.Progress(row+1-start, w.Calendar.End-start)
 		}
 	}
 	return periods, nil
+}
+
+// scoreForecast scores the forecast on a row. The period has no Assets if none has a return.
+func (w *walker) scoreForecast(row int) (Period, error) {
+	for _, asset := range w.feed.assets[w.judge.draws.Assets():] {
+		w.judge.draws.Add(w.Panel.Assets[asset])
+	}
+	o := w.feed.outcome(row, w.live)
+	period, err := w.judge.score(trial{
+		marginals: w.forecast.marginals, industries: w.groups.At(row-1, w.feed.assets),
+		outcome: o, date: w.Panel.Dates[row],
+	})
+	if period.Assets > 0 {
+		w.forecast.annotate(&period, o.columns)
+	}
+	return period, err
 }
 
 // scoreProposals scores the selector's proposals on the assets that they all cover.

@@ -19,7 +19,8 @@ type Gaussian struct {
 
 	// In factor form, Ω⁻¹ = diag(precision) − Vᵀ·V.
 	precision, v kernel.Matrix
-	full         *triangle // otherwise
+	root         kernel.Matrix // of the factor covariance
+	full         *triangle     // otherwise
 }
 
 // NewGaussian checks a model's shapes, that it is finite and that it is positive definite.
@@ -48,6 +49,7 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.root = root.Clone()
 	loadings := a.loadingsOf(model, root)
 	weighted := a.scaled(loadings, g.precision)
 	m := a.gram(loadings, weighted)
@@ -122,21 +124,29 @@ func (a algebra) factorRoot(model *risk.Model) (kernel.Matrix, error) {
 // Solve returns Ω⁻¹·y.
 func (g *Gaussian) Solve(y []float64) []float64 {
 	solution := make([]float64, g.size)
-	if g.full != nil {
-		copy(solution, y)
-		g.full.solve(solution)
-		return solution
-	}
-	floats.MulTo(solution, y, g.precision.Row(0))
-	for i := range g.v.Rows {
-		floats.AddScaled(solution, -floats.Dot(g.v.Row(i), y), g.v.Row(i))
-	}
+	g.SolveTo(solution, y)
 	return solution
 }
 
+// SolveTo sets dst = Ω⁻¹·y. They must not overlap.
+func (g *Gaussian) SolveTo(dst, y []float64) {
+	if g.full != nil {
+		copy(dst, y)
+		g.full.solve(dst)
+		return
+	}
+	floats.MulTo(dst, y, g.precision.Row(0))
+	for i := range g.v.Rows {
+		floats.AddScaled(dst, -floats.Dot(g.v.Row(i), y), g.v.Row(i))
+	}
+}
+
 // Loglik returns the log-likelihood of one period's returns.
-func (g *Gaussian) Loglik(y []float64) float64 {
-	return loglik(float64(g.size), g.logDet, floats.Dot(y, g.Solve(y)))
+func (g *Gaussian) Loglik(y []float64) float64 { return g.LoglikSolved(y, g.Solve(y)) }
+
+// LoglikSolved is Loglik for a caller that has Ω⁻¹·y already.
+func (g *Gaussian) LoglikSolved(y, solved []float64) float64 {
+	return loglik(float64(g.size), g.logDet, floats.Dot(y, solved))
 }
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

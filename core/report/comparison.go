@@ -1,9 +1,6 @@
 package report
 
 import (
-	"iter"
-	"strings"
-
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 )
@@ -22,7 +19,7 @@ var ComparisonNames = append(inEveryFormat(scoresTable, changesTable), summaryNa
 func ComparisonFiles(c *core.Comparison, format Format) []File {
 	return []File{
 		jsonFile(summaryName, newSummaryJSON(c)),
-		format.file(scoresTable, scoreColumns, scoreRows(c.Records)),
+		scoresFile(c.Records, format),
 		changesFile(c.Changes, format),
 		pageFile(pageName, c),
 	}
@@ -46,13 +43,21 @@ type scoresJSON struct {
 	LoglikPerAsset   number         `json:"loglik_per_asset"`
 	Difference       number         `json:"difference"`
 	DifferenceStderr number         `json:"difference_stderr"`
+	PValue           number         `json:"p_value"`
+	AmongBest        bool           `json:"among_best"`
 	MinVarVol        number         `json:"minvar_vol"`
 	MinVarBias       number         `json:"minvar_bias"`
+	Turnover         number         `json:"minvar_turnover"`
+	FactorShare      number         `json:"factor_share"`
+	Explained        number         `json:"explained"`
 	Seconds          number         `json:"seconds"`
 	Fits             int            `json:"fits"`
 	Unconverged      int            `json:"unconverged"`
 	Selection        *selectionJSON `json:"selection,omitempty"`
 	Warnings         []string       `json:"warnings"`
+
+	Portfolios portfoliosJSON         `json:"portfolios"`
+	Horizons   map[string]horizonJSON `json:"horizons"`
 }
 
 type selectionJSON struct {
@@ -86,11 +91,14 @@ func newSummaryJSON(c *core.Comparison) summaryJSON {
 	}
 	for _, s := range c.Summaries {
 		summary.Ranking = append(summary.Ranking, s.Name)
+		horizons, portfolios := newHorizonsJSON(s.Horizons)
 		summary.Models[s.Name] = scoresJSON{
 			Estimator: s.Estimator, Selector: s.Selector, Days: s.Days,
 			MeanLoglik: number(s.MeanLoglik), Stderr: number(s.Stderr), LoglikPerAsset: number(s.LoglikPerAsset),
 			Difference: number(s.Difference), DifferenceStderr: number(s.DifferenceStderr),
-			MinVarVol: number(s.MinVarVol), MinVarBias: number(s.MinVarBias),
+			PValue: number(s.PValue), AmongBest: s.AmongBest,
+			MinVarVol: number(s.MinVarVol), MinVarBias: number(s.MinVarBias), Turnover: number(s.Turnover),
+			FactorShare: number(s.FactorShare), Explained: number(s.Explained), Portfolios: portfolios, Horizons: horizons,
 			Seconds: number(s.Seconds), Fits: s.Fits, Unconverged: s.Unconverged,
 			Selection: newSelectionJSON(s.Selection), Warnings: list(warnings[s.Name]),
 		}
@@ -107,26 +115,4 @@ func newSelectionJSON(s *backtest.Selection) *selectionJSON {
 		shares[share.Candidate] = number(share.Fraction)
 	}
 	return &selectionJSON{Shares: shares, Changes: s.Changes, Refits: s.Refits}
-}
-
-var scoreColumns = []column{
-	{"date", dateType}, {"model", textType}, {"loglik", floatType}, {"fit_loglik", floatType}, {"assets", intType},
-	{"selected", textType}, {"minvar_return", floatType}, {"minvar_forecast_vol", floatType}, {"refitted", boolType},
-	{"iterations", intType}, {"converged", boolType}, {"thin", intType},
-}
-
-func scoreRows(records []backtest.Record) iter.Seq[[]any] {
-	return func(yield func([]any) bool) {
-		for _, record := range records {
-			for _, p := range record.Periods {
-				row := []any{
-					p.Date, record.Name, p.Loglik, p.FitLoglik, p.Assets, strings.Join(p.Selected, ";"),
-					p.MinVarReturn, p.MinVarVolatility, p.Refitted, p.Iterations, p.Converged, p.Thin,
-				}
-				if !yield(row) {
-					return
-				}
-			}
-		}
-	}
 }

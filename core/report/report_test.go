@@ -19,6 +19,7 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/score"
 )
 
 func june(day int) time.Time { return time.Date(2024, time.June, day, 0, 0, 0, 0, time.UTC) }
@@ -27,7 +28,10 @@ func comparison() *core.Comparison {
 	periods := []backtest.Period{
 		{Date: june(11), Loglik: 700.25, FitLoglik: 710, Assets: 265, Selected: []string{"size", "sector"},
 			MinVarReturn: -0.01, MinVarVolatility: 0.005, Refitted: true, Iterations: 7, Converged: true},
-		{Date: june(12), Loglik: 690, FitLoglik: math.NaN(), Assets: 264},
+		{Date: june(12), Loglik: 690, Turnover: 0.125,
+			Tallies:     score.Tallies{score.Equal: {Count: 1, ZSquares: 4, LogVariances: -9}},
+			Explanation: score.Explanation{Variances: 4, Specific: 1, Returns: 2, Residuals: 1},
+			FitLoglik:   math.NaN(), Assets: 264},
 	}
 	return &core.Comparison{
 		Records: []backtest.Record{
@@ -38,6 +42,14 @@ func comparison() *core.Comparison {
 		Summaries: []backtest.Summary{
 			{Name: "hybrid", Estimator: "hfa", Selector: "greedy", Days: 2, MeanLoglik: 695.126, Stderr: 5.5,
 				LoglikPerAsset: 2.6, MinVarVol: 0.1137, MinVarBias: 1.85, Seconds: 12.34, Fits: 40,
+				PValue: 1, AmongBest: true, Turnover: 0.125, FactorShare: 0.75, Explained: 0.5,
+				Horizons: []backtest.HorizonSummary{{
+					Horizon: backtest.Horizon{Name: "day", Periods: 1}, Windows: 2, LoglikPerAsset: 2.6,
+					Families: [score.Families]score.Summary{score.Equal: {
+						Count: 2, Bias: 1.1, BiasStderr: 0.2, Volatility: 0.3, QLIKE: -5, QLIKEDifference: 0.4,
+						QLIKEDifferenceStderr: 0.6, Beyond95: 0.5, Beyond99: 0.25,
+					}},
+				}},
 				Selection: &backtest.Selection{Changes: 1, Refits: 2, Shares: []backtest.Share{
 					{Candidate: "size", Fraction: 0.5}, {Candidate: "noise"},
 				}}},
@@ -117,12 +129,15 @@ func TestTable(t *testing.T) {
 	wantParts(t, table(t, &core.Comparison{}), "No model finished.")
 }
 
-func TestTheVerdictWeighsTheLeadAgainstItsError(t *testing.T) {
-	for stderr, want := range map[float64]string{1.5: "more than two", 1.6: "could be chance", math.NaN(): "too few"} {
-		c := comparison()
-		c.Summaries[1].DifferenceStderr = stderr
-		wantParts(t, table(t, c), "hybrid leads ffa[10] by 3.13", want)
+func TestTheTableSaysWhoCannotBeToldFromTheBest(t *testing.T) {
+	c := comparison()
+	if got := table(t, c); strings.Contains(got, "*") || !strings.Contains(got, "by 3.13 ± 1.20 a period, which is more") {
+		t.Errorf("a clear lead is shown as:\n%s", got)
 	}
+	c.Summaries[1].AmongBest = true
+	wantParts(t, table(t, c), "│ * -3.13 ± 1.20 │", "could be chance", "* cannot be told from the best at the 5% level")
+	c.Summaries[1].DifferenceStderr = math.NaN()
+	wantParts(t, table(t, c), "hybrid leads ffa[10] by 3.13", "too few")
 }
 
 func TestAwkwardNamesAreSafeToShow(t *testing.T) {
@@ -146,24 +161,32 @@ func TestAwkwardNamesAreSafeToShow(t *testing.T) {
 
 func TestComparisonFiles(t *testing.T) {
 	files := contents(t, report.ComparisonFiles(comparison(), report.CSV))
+	const portfolios = `"portfolios": {"equal": {"count": 2, "bias": 1.1, "bias_stderr": 0.2, "vol": 0.3, "qlike": -5,
+	  "qlike_difference": 0.4, "qlike_difference_stderr": 0.6, "var95_exceedances": 0.5, "var99_exceedances": 0.25}}`
 	wantJSON(t, files["summary.json"], `{
 	  "models": {
 	    "hybrid": {"estimator": "hfa", "selector": "greedy", "days": 2, "mean_loglik": 695.126, "stderr": 5.5,
 	      "loglik_per_asset": 2.6, "difference": 0, "difference_stderr": 0, "minvar_vol": 0.1137, "minvar_bias": 1.85,
 	      "seconds": 12.34, "fits": 40, "unconverged": 0, "warnings": ["a variance hit its floor"],
+	      "p_value": 1, "among_best": true, "minvar_turnover": 0.125, "factor_share": 0.75, "explained": 0.5,
+	      `+portfolios+`, "horizons": {"day": {"periods": 1, "windows": 2, "loglik_per_asset": 2.6, `+portfolios+`}},
 	      "selection": {"shares": {"size": 0.5, "noise": 0}, "changes": 1, "refits": 2}},
 	    "ffa[10]": {"estimator": "ffa", "days": 2, "mean_loglik": 692, "stderr": null, "loglik_per_asset": 0,
 	      "difference": -3.126, "difference_stderr": 1.2, "minvar_vol": null, "minvar_bias": null,
+	      "p_value": 0, "among_best": false, "minvar_turnover": 0, "factor_share": 0, "explained": 0,
+	      "portfolios": {}, "horizons": {},
 	      "seconds": 0.25, "fits": 0, "unconverged": 1, "warnings": []}},
 	  "ranking": ["hybrid", "ffa[10]"],
 	  "failures": {"broken": {"error": "the plugin crashed", "estimator": "mine", "days": 1, "warnings": []}},
 	  "periods_per_year": 252, "warnings": ["3 bad prints"], `+emptyAudit)
 
 	const want = `date,model,loglik,fit_loglik,assets,selected,` +
-		`minvar_return,minvar_forecast_vol,refitted,iterations,converged,thin
-2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0
-2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0
-2024-06-12,hybrid,690,,264,,0,0,false,0,false,0
+		`minvar_return,minvar_forecast_vol,refitted,iterations,converged,thin,minvar_turnover,factor_share,explained,` +
+		`assets_z2,assets_qlike,equal_z2,equal_qlike,random_z2,random_qlike,industry_z2,industry_qlike,` +
+		`long_short_z2,long_short_qlike,optimised_z2,optimised_qlike,minvar_z2,minvar_qlike
+2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,,,,,,,,,,,,,,,,,
+2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,,,,,,,,,,,,,,,,,
+2024-06-12,hybrid,690,,264,,0,0,false,0,false,0,0.125,0.75,0.5,,,4,-5,,,,,,,,,,
 `
 	if got := files["scores.csv"]; got != want {
 		t.Errorf("scores.csv:\n%swant:\n%s", got, want)

@@ -8,29 +8,26 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/internal/grid"
 )
 
-// clearLead is the number of standard errors at which a difference is no longer put down to chance.
-const clearLead = 2
+// tieMark marks the difference of a model that cannot be told from the best.
+const tieMark = "*"
 
 // view is a comparison in words and formatted cells, for both the terminal and the page.
 type view struct {
 	Span       string
-	Scores     grid
-	Verdict    string
-	Selections []grid
+	Scores     grid.Grid
+	Verdict    []string
+	Selections []grid.Grid
 	Notes      []string // on models that did not finish or did not converge
 }
 
-// grid is a table with names in its first column, and figures in the others.
-type grid struct {
-	Title  string
-	Header []string
-	Rows   [][]string
-}
-
 func newView(c *core.Comparison) view {
-	v := view{Span: span(c.Records), Verdict: verdict(c.Summaries)}
+	v := view{Span: span(c.Records), Verdict: []string{verdict(c.Summaries)}}
+	if ties := ties(c.Summaries); ties != "" {
+		v.Verdict = append(v.Verdict, ties)
+	}
 	v.Scores.Header = []string{
 		"Model", "Log-likelihood", "Std. error", "Against best", "Min-var vol", "Bias", "Time",
 	}
@@ -39,8 +36,11 @@ func newView(c *core.Comparison) view {
 		if rank > 0 {
 			difference = withError(s.Difference, s.DifferenceStderr)
 		}
+		if rank > 0 && s.AmongBest {
+			difference = tieMark + " " + difference
+		}
 		v.Scores.Rows = append(v.Scores.Rows, []string{
-			printable(s.Name), fixed(s.MeanLoglik, 2), fixed(s.Stderr, 2), difference,
+			s.Name, fixed(s.MeanLoglik, 2), fixed(s.Stderr, 2), difference,
 			percent(s.MinVarVol, 2), fixed(s.MinVarBias, 2), duration(s.Seconds),
 		})
 		if s.Selection != nil {
@@ -48,13 +48,13 @@ func newView(c *core.Comparison) view {
 		}
 		if s.Unconverged > 0 {
 			v.Notes = append(v.Notes,
-				fmt.Sprintf("%s: %s stopped at the iteration limit.", printable(s.Name), count(s.Unconverged, "refit")))
+				fmt.Sprintf("%s: %s stopped at the iteration limit.", grid.Printable(s.Name), count(s.Unconverged, "refit")))
 		}
 	}
 	for _, r := range c.Records {
 		if r.Err != nil {
 			v.Notes = append(v.Notes,
-				fmt.Sprintf("%s did not finish: it stopped after %s.", printable(r.Name), count(len(r.Periods), "period")))
+				fmt.Sprintf("%s did not finish: it stopped after %s.", grid.Printable(r.Name), count(len(r.Periods), "period")))
 		}
 	}
 	return v
@@ -75,9 +75,9 @@ func verdict(ranked []backtest.Summary) string {
 	case 0:
 		return "No model finished."
 	case 1:
-		return printable(ranked[0].Name) + " has no other model to be compared with."
+		return grid.Printable(ranked[0].Name) + " has no other model to be compared with."
 	}
-	best, second := printable(ranked[0].Name), printable(ranked[1].Name)
+	best, second := grid.Printable(ranked[0].Name), grid.Printable(ranked[1].Name)
 	lead, stderr := math.Abs(ranked[1].Difference), ranked[1].DifferenceStderr
 	margin := fmt.Sprintf("%s leads %s by %s a period", best, second, withError(lead, stderr))
 	switch {
@@ -85,21 +85,31 @@ func verdict(ranked []backtest.Summary) string {
 		return fmt.Sprintf("%s and %s score the same.", best, second)
 	case !finite(stderr):
 		return margin + ", on too few periods to judge."
-	case lead > clearLead*stderr:
-		return margin + ", which is more than two standard errors."
-	default:
+	case ranked[1].AmongBest:
 		return margin + ", which could be chance."
+	default:
+		return margin + ", which is more than chance would give."
 	}
 }
 
-func selection(s backtest.Summary) grid {
-	shares := grid{
-		Title: fmt.Sprintf("%s (%s): the choice changed at %d of %s; %s spent", printable(s.Name), printable(s.Selector),
+// ties explains the tieMark, if any model has it.
+func ties(ranked []backtest.Summary) string {
+	if len(ranked) < 2 || !slices.ContainsFunc(ranked[1:], func(s backtest.Summary) bool { return s.AmongBest }) {
+		return ""
+	}
+	return fmt.Sprintf("%s cannot be told from the best at the %s level, among %s.",
+		tieMark, percent(backtest.Significance, 0), count(len(ranked), "model"))
+}
+
+func selection(s backtest.Summary) grid.Grid {
+	shares := grid.Grid{
+		Title: fmt.Sprintf("%s (%s): the choice changed at %d of %s; %s spent",
+			grid.Printable(s.Name), grid.Printable(s.Selector),
 			s.Selection.Changes, count(s.Selection.Refits, "refit"), count(s.Fits, "fit")),
 		Header: []string{"Factor", "Chosen"},
 	}
 	for _, share := range s.Selection.Shares {
-		shares.Rows = append(shares.Rows, []string{printable(share.Candidate), percent(share.Fraction, 0)})
+		shares.Rows = append(shares.Rows, []string{share.Candidate, percent(share.Fraction, 0)})
 	}
 	return shares
 }

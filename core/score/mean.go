@@ -1,0 +1,52 @@
+package score
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Mean is the mean of a series that may be autocorrelated.
+type Mean struct {
+	Value   float64
+	Stderr  float64 // Newey-West; NaN for fewer than two values
+	Freedom float64 // the degrees of freedom of Stderr
+}
+
+// MeanOf estimates the error with Bartlett weights 1 − lag/S, where S = ⌊√n⌋. Differences between risk models last
+// for months, which the customary handful of lags would miss; few degrees of freedom are the price.
+func MeanOf(x []float64) Mean {
+	m := Mean{Value: stat.Mean(x, nil), Stderr: math.NaN()}
+	if len(x) < 2 {
+		return m
+	}
+	// The weighted sum of autocovariances equals the mean square of the sums over a sliding window of S.
+	width := int(math.Sqrt(float64(len(x))))
+	var window, squares float64
+	for t := range len(x) + width - 1 {
+		if t < len(x) {
+			window += x[t] - m.Value
+		}
+		if t >= width {
+			window -= x[t-width] - m.Value
+		}
+		squares += window * window
+	}
+	n, s := float64(len(x)), float64(width)
+	m.Stderr = math.Sqrt(squares / s / n / (n - s)) // n − S makes up for the estimated mean
+	m.Freedom = min(n-1, 1.5*n/s)
+	return m
+}
+
+// PValue returns the two-sided chance of a mean so far from zero if the true one is zero.
+func (m Mean) PValue() float64 {
+	t := math.Abs(m.Value) / m.Stderr
+	switch {
+	case m.Value == 0:
+		return 1
+	case math.IsNaN(t):
+		return t
+	}
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: m.Freedom}.CDF(-t)
+}
