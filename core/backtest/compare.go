@@ -30,7 +30,8 @@ func Compare(records []Record, periodsPerYear float64) []Summary {
 			difference := score.MeanOf(differences)
 			s.Difference, s.DifferenceStderr = difference.Value, difference.Stderr
 			// The best was picked after the fact, so any pair of models could have been the one tested.
-			s.PValue = min(1, difference.PValue()*float64(len(finished)*(len(finished)-1)/2))
+			pairs := float64(len(finished) * (len(finished) - 1) / 2)
+			s.PValue, s.Margin = min(1, pairs*difference.PValue()), difference.Margin(Significance/pairs)
 		}
 		s.AmongBest = s.PValue >= Significance || math.IsNaN(s.PValue)
 		summaries[i] = s

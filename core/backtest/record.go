@@ -13,6 +13,7 @@ type Period struct {
 	FitLoglik float64  // in sample, of the model that was scored
 	Assets    int      // how many were scored
 	Thin      int      // how many of them had too short a history to speak for itself
+	Factors   int      // in the model; 0 for a full covariance
 	Selected  []string // the candidates that the selector chose; empty without a selector
 
 	// The fully invested minimum-variance portfolio, with shorting allowed.
@@ -61,6 +62,7 @@ type Summary struct {
 	// Both are 0 for the best.
 	Difference, DifferenceStderr float64
 	PValue                       float64 // of that difference, allowing for the number of models; 1 for the best
+	Margin                       float64 // the least difference that would tell it from the best
 	AmongBest                    bool    // whether it is the best, or cannot be told from it
 
 	MinVarVol  float64 // realised, annualised, as a fraction

@@ -39,6 +39,14 @@ func MeanOf(x []float64) Mean {
 	return m
 }
 
+// Margin returns the distance from zero at which PValue would be p.
+func (m Mean) Margin(p float64) float64 {
+	if math.IsNaN(m.Stderr) {
+		return m.Stderr
+	}
+	return -m.Stderr * distuv.StudentsT{Sigma: 1, Nu: m.Freedom}.Quantile(p/2)
+}
+
 // PValue returns the two-sided chance of a mean so far from zero if the true one is zero.
 func (m Mean) PValue() float64 {
 	t := math.Abs(m.Value) / m.Stderr

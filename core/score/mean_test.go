@@ -46,3 +46,10 @@ func TestPValuesOfDegenerateSeries(t *testing.T) {
 	rt.Equal(t, "a constant one", score.MeanOf([]float64{2, 2, 2}).PValue(), 0)
 	rt.Equal(t, "one value is too few", math.IsNaN(score.MeanOf([]float64{2}).PValue()), true)
 }
+
+func TestTheMarginIsWhereThePValueIsMet(t *testing.T) {
+	m := score.MeanOf(rt.Normals(3, 1, 100).RawRowView(0))
+	m.Value = m.Margin(0.01)
+	rt.Near(t, "the p-value", m.PValue(), 0.01, 1e-9)
+	rt.Near(t, "t for 15 degrees of freedom", m.Value/m.Stderr, 2.947, 1e-3)
+}
