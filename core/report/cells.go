@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 )
@@ -14,6 +15,15 @@ func fixed(x float64, decimals int) string {
 		return missing
 	}
 	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+// figure is fixed with a true minus sign, for the page.
+func figure(x float64, decimals int) string {
+	size := fixed(math.Abs(x), decimals)
+	if finite(x) && x < 0 && size != fixed(0, decimals) {
+		return "−" + size
+	}
+	return size
 }
 
 func percent(fraction float64, decimals int) string {

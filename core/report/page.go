@@ -1,31 +1,100 @@
 package report
 
 import (
-	_ "embed"
-	"html/template"
+	"fmt"
 	"io"
+	"slices"
+	"time"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report/page"
 )
 
-//go:embed page.html
-var pageSource string
-
-var page = template.Must(template.New("page").Parse(pageSource))
-
-// pageFile is one HTML page that loads nothing, so that it can be mailed or opened offline.
+// pageFile lists the report's sections. A job's own go before the warnings and the settings, which all jobs share.
 func pageFile(name string, c *core.Comparison) File {
 	return File{Name: name, Write: func(w io.Writer) error {
-		v := newView(c)
-		v.Notes = append(v.Notes, c.Warnings...)
-		for _, r := range c.Records {
-			if r.Err != nil {
-				v.Notes = append(v.Notes, r.Name+": "+r.Err.Error())
-			}
-			for _, warning := range r.Warnings {
-				v.Notes = append(v.Notes, r.Name+": "+warning)
-			}
+		models, audit := rank(c), newAuditJSON(c.Audit, c.Changes)
+		sections := []page.Section{verdictSection(c, models)}
+		if len(models) > 0 {
+			sections = append(sections, leadSection(models), biasSection(models), factorsSection(models),
+				explainedSection(models), costSection(models), furtherSection(models))
 		}
-		return page.Execute(w, v)
+		return page.Page{
+			Title: "Risk model comparison", Subtitle: span(c.Records) + universe(models),
+			Sections: append(sections, warningsSection(c, audit), settingsSection(c, audit)),
+			Footer:   "Made by hyfa " + audit.Version + ". The figures are in summary.json and the table of scores.",
+		}.Write(w)
 	}}
+}
+
+// entrant is a model that finished, with its place in the ranking.
+type entrant struct {
+	backtest.Summary
+	periods []backtest.Period
+	rank    int // from 1
+}
+
+// rank returns the models that finished, best first.
+func rank(c *core.Comparison) []entrant {
+	models := make([]entrant, len(c.Summaries))
+	for i, s := range c.Summaries {
+		at := slices.IndexFunc(c.Records, func(r backtest.Record) bool { return r.Name == s.Name })
+		models[i] = entrant{s, c.Records[at].Periods, i + 1}
+	}
+	return models
+}
+
+// ink is the model's colour throughout the page.
+func (e entrant) ink() page.Ink {
+	if e.rank > page.Inks {
+		return 0
+	}
+	return page.Ink(e.rank)
+}
+
+func (e entrant) key() page.Key {
+	return page.Key{Name: fmt.Sprintf("%d. %s", e.rank, e.Name), Ink: e.ink()}
+}
+
+// row starts a table's row with the model's name.
+func (e entrant) row(cells ...page.Cell) []page.Cell {
+	return append([]page.Cell{{Text: e.Name, Rank: e.rank, Ink: e.ink()}}, cells...)
+}
+
+// modelTable returns a table for such rows.
+func modelTable(title string, columns ...page.Column) page.Table {
+	return page.Table{Title: title, Columns: append(page.Columns(page.Words, "Model"), columns...)}
+}
+
+// series has a value for each period, which it asks for in order.
+func (e entrant) series(of func(t int, p *backtest.Period) float64) page.Series {
+	s := page.Series{Key: e.key(), Values: make([]float64, len(e.periods))}
+	for t := range e.periods {
+		s.Values[t] = of(t, &e.periods[t])
+	}
+	return s
+}
+
+func (e entrant) dates() []time.Time {
+	dates := make([]time.Time, len(e.periods))
+	for t := range e.periods {
+		dates[t] = e.periods[t].Date
+	}
+	return dates
+}
+
+// unit names a period: a day, if the data are daily.
+func (e entrant) unit() string { return e.Horizons[0].Name }
+
+func universe(models []entrant) string {
+	if len(models) == 0 {
+		return ""
+	}
+	sizes := models[0].series(func(_ int, p *backtest.Period) float64 { return float64(p.Assets) }).Values
+	fewest, most := int(slices.Min(sizes)), int(slices.Max(sizes))
+	if fewest == most {
+		return ", of " + count(most, "asset")
+	}
+	return fmt.Sprintf(", of %d to %d assets", fewest, most)
 }

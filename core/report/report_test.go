@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func june(day int) time.Time { return time.Date(2024, time.June, day, 0, 0, 0, 0
 
 func comparison() *core.Comparison {
 	periods := []backtest.Period{
-		{Date: june(11), Loglik: 700.25, FitLoglik: 710, Assets: 265, Selected: []string{"size", "sector"},
+		{Date: june(11), Loglik: 700.25, FitLoglik: 710, Assets: 265, Factors: 3, Selected: []string{"size", "sector"},
 			MinVarReturn: -0.01, MinVarVolatility: 0.005, Refitted: true, Iterations: 7, Converged: true},
 		{Date: june(12), Loglik: 690, Turnover: 0.125,
 			Tallies:     score.Tallies{score.Equal: {Count: 1, ZSquares: 4, LogVariances: -9}},
@@ -154,13 +155,11 @@ func TestAwkwardNamesAreSafeToShow(t *testing.T) {
 			t.Errorf("too wide: %s", line)
 		}
 	}
-	if page := contents(t, report.ComparisonFiles(c, report.CSV))["report.html"]; strings.Contains(page, "<script") {
-		t.Error("a name reached the page as markup")
-	}
 }
 
 func TestComparisonFiles(t *testing.T) {
-	files := contents(t, report.ComparisonFiles(comparison(), report.CSV))
+	tables := slices.DeleteFunc(report.ComparisonFiles(comparison(), report.CSV), isPage)
+	files := contents(t, tables)
 	const portfolios = `"portfolios": {"equal": {"count": 2, "bias": 1.1, "bias_stderr": 0.2, "vol": 0.3, "qlike": -5,
 	  "qlike_difference": 0.4, "qlike_difference_stderr": 0.6, "var95_exceedances": 0.5, "var99_exceedances": 0.25}}`
 	wantJSON(t, files["summary.json"], `{
@@ -181,22 +180,16 @@ func TestComparisonFiles(t *testing.T) {
 	  "periods_per_year": 252, "warnings": ["3 bad prints"], `+emptyAudit)
 
 	const want = `date,model,loglik,fit_loglik,assets,selected,` +
-		`minvar_return,minvar_forecast_vol,refitted,iterations,converged,thin,minvar_turnover,factor_share,explained,` +
+		`minvar_return,minvar_forecast_vol,refitted,iterations,converged,thin,` +
+		`factors,minvar_turnover,factor_share,explained,` +
 		`assets_z2,assets_qlike,equal_z2,equal_qlike,random_z2,random_qlike,industry_z2,industry_qlike,` +
 		`long_short_z2,long_short_qlike,optimised_z2,optimised_qlike,minvar_z2,minvar_qlike
-2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,,,,,,,,,,,,,,,,,
-2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,,,,,,,,,,,,,,,,,
-2024-06-12,hybrid,690,,264,,0,0,false,0,false,0,0.125,0.75,0.5,,,4,-5,,,,,,,,,,
+2024-06-11,broken,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,3,,,,,,,,,,,,,,,,,
+2024-06-11,hybrid,700.25,710,265,size;sector,-0.01,0.005,true,7,true,0,3,,,,,,,,,,,,,,,,,
+2024-06-12,hybrid,690,,264,,0,0,false,0,false,0,0,0.125,0.75,0.5,,,4,-5,,,,,,,,,,
 `
 	if got := files["scores.csv"]; got != want {
 		t.Errorf("scores.csv:\n%swant:\n%s", got, want)
-	}
-
-	page := files["report.html"]
-	wantParts(t, page, "hybrid leads", "<td>695.13</td>", "<td>size</td><td>50%</td>",
-		"3 bad prints", "hybrid: a variance hit its floor", "broken: the plugin crashed")
-	if strings.Contains(page, "src=") || strings.Contains(page, "href=") {
-		t.Error("the page loads something")
 	}
 }
 

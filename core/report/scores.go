@@ -14,7 +14,7 @@ func scoresFile(records []backtest.Record, format Format) File {
 		{"date", dateType}, {"model", textType}, {"loglik", floatType}, {"fit_loglik", floatType}, {"assets", intType},
 		{"selected", textType}, {"minvar_return", floatType}, {"minvar_forecast_vol", floatType}, {"refitted", boolType},
 		{"iterations", intType}, {"converged", boolType}, {"thin", intType},
-		{"minvar_turnover", floatType}, {"factor_share", floatType}, {"explained", floatType},
+		{"factors", intType}, {"minvar_turnover", floatType}, {"factor_share", floatType}, {"explained", floatType},
 	}
 	for family := range score.Families {
 		columns = append(columns, column{family.String() + "_z2", floatType}, column{family.String() + "_qlike", floatType})
@@ -33,7 +33,7 @@ func scoreRows(records []backtest.Record) iter.Seq[[]any] {
 				row = append(row[:0],
 					p.Date, record.Name, p.Loglik, p.FitLoglik, p.Assets, strings.Join(p.Selected, ";"),
 					p.MinVarReturn, p.MinVarVolatility, p.Refitted, p.Iterations, p.Converged, p.Thin,
-					p.Turnover, p.Explanation.FactorShare(), p.Explanation.Explained())
+					p.Factors, p.Turnover, p.Explanation.FactorShare(), p.Explanation.Explained())
 				for _, tally := range p.Tallies {
 					row = append(row, tally.MeanZSquare(), tally.QLIKE())
 				}

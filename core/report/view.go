@@ -14,7 +14,7 @@ import (
 // tieMark marks the difference of a model that cannot be told from the best.
 const tieMark = "*"
 
-// view is a comparison in words and formatted cells, for both the terminal and the page.
+// view is a comparison in words and formatted cells, for the terminal.
 type view struct {
 	Span       string
 	Scores     grid.Grid
@@ -47,8 +47,7 @@ func newView(c *core.Comparison) view {
 			v.Selections = append(v.Selections, selection(s))
 		}
 		if s.Unconverged > 0 {
-			v.Notes = append(v.Notes,
-				fmt.Sprintf("%s: %s stopped at the iteration limit.", grid.Printable(s.Name), count(s.Unconverged, "refit")))
+			v.Notes = append(v.Notes, grid.Printable(s.Name)+": "+unconverged(s)+".")
 		}
 	}
 	for _, r := range c.Records {
@@ -58,6 +57,10 @@ func newView(c *core.Comparison) view {
 		}
 	}
 	return v
+}
+
+func unconverged(s backtest.Summary) string {
+	return count(s.Unconverged, "refit") + " stopped at the iteration limit"
 }
 
 func span(records []backtest.Record) string {

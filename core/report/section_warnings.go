@@ -1,0 +1,67 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/report/page"
+)
+
+func warningsSection(c *core.Comparison, audit auditJSON) page.Section {
+	s := page.Section{Title: "Warnings"}
+	if warnings := slices.Concat(failures(c), c.Warnings, modelWarnings(c)); len(warnings) > 0 {
+		s.Add(page.List(warnings))
+	} else {
+		s.Add(page.Text("There were none about the data or the models."))
+	}
+	if len(audit.Changes) > 0 {
+		var counts []string
+		for _, kind := range slices.Sorted(maps.Keys(audit.Changes)) {
+			counts = append(counts, kind+" "+strconv.Itoa(audit.Changes[kind]))
+		}
+		s.Add(page.Note("The table of changes lists all that was dropped or changed in the data: " +
+			strings.Join(counts, ", ") + "."))
+	}
+	return s
+}
+
+func failures(c *core.Comparison) (reasons []string) {
+	for _, r := range c.Records {
+		if r.Err != nil {
+			reasons = append(reasons, r.Name+" stopped after "+count(len(r.Periods), "period")+": "+r.Err.Error())
+		}
+	}
+	return reasons
+}
+
+// modelWarnings gives each model's first few, and says once what several have in common.
+func modelWarnings(c *core.Comparison) (warnings []string) {
+	const most = 3
+	models := map[string][]string{}
+	note := func(model, warning string) {
+		if models[warning] == nil {
+			warnings = append(warnings, warning)
+		}
+		models[warning] = append(models[warning], model)
+	}
+	for _, r := range c.Records {
+		for _, warning := range r.Warnings[:min(len(r.Warnings), most)] {
+			note(r.Name, warning)
+		}
+		if more := len(r.Warnings) - most; more > 0 {
+			note(r.Name, count(more, "more warning")+", in summary.json")
+		}
+	}
+	for _, s := range c.Summaries {
+		if s.Unconverged > 0 {
+			note(s.Name, unconverged(s))
+		}
+	}
+	for i, warning := range warnings {
+		warnings[i] = strings.Join(models[warning], ", ") + ": " + warning
+	}
+	return warnings
+}
