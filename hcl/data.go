@@ -8,10 +8,12 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
+var returnsKind = oneOf(data.Prices, data.Simple, data.Log, data.Percent)
+
 func (d *decoder) returns(b *block) {
 	returns, screen := &d.Study.Data.Returns, true
 	b.read(append(d.source(&returns.Source, &returns.Column),
-		required("kind", &returns.Kind, oneOf(data.Prices, data.Simple, data.Log, data.Percent)),
+		required("kind", &returns.Kind, returnsKind),
 		optional("screen", &screen, boolean),
 		optional("periods_per_year", &returns.PeriodsPerYear, positive),
 	))
@@ -28,6 +30,20 @@ func (d *decoder) exposures(b *block) {
 
 func (d *decoder) industries(b *block) {
 	d.dataBlock(b, &data.Block{Industries: true})
+}
+
+func (d *decoder) series(b *block) {
+	series := data.Series{Name: b.label}
+	d.declare("series block", b.label, b.header)
+	b.read(append(d.source(&series.Source, &series.Column), required("kind", &series.Kind, returnsKind)))
+	d.Study.Data.Series = append(d.Study.Data.Series, series)
+}
+
+func (d *decoder) field(b *block) {
+	field := data.Field{Name: b.label}
+	d.declare("field block", b.label, b.header)
+	b.read(append(d.source(&field.Source, &field.Column), optional("lag", &field.Lag, whole(0))))
+	d.Study.Data.Fields = append(d.Study.Data.Fields, field)
 }
 
 // flags returns the decoder of a status or universe block.

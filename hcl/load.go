@@ -81,6 +81,8 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "returns", required: true, decode: d.returns},
 		{name: "exposures", labelled: true, repeats: true, decode: d.exposures},
 		{name: "industries", labelled: true, repeats: true, decode: d.industries},
+		{name: "series", labelled: true, repeats: true, decode: d.series},
+		{name: "field", labelled: true, repeats: true, decode: d.field},
 		{name: "status", decode: d.flags(&d.Study.Data.Status)},
 		{name: "universe", decode: d.flags(&d.Study.Data.Universe)},
 		{name: "model", labelled: true, repeats: true, decode: d.models},

@@ -27,7 +27,7 @@ func (p *Panel) pricesToReturns() {
 			lastPrice[i], lastRow[i] = price, t
 		}
 	}
-	p.Dates, p.Returns = p.Dates[1:], values.Slice(1, values.Rows)
+	p.opening, p.Dates, p.Returns = p.Dates[0], p.Dates[1:], values.Slice(1, values.Rows)
 }
 
 // discard makes every number below least missing, and reports them. A run of one asset's is a single change.

@@ -31,8 +31,11 @@ type Panel struct {
 	Changes  []Change  // the same, item by item
 	Readings []Reading // how each block's files were read
 
-	intraday bool // some day has several periods
+	intraday bool      // some day has several periods
+	opening  time.Time // the date of the first prices; zero if the file has returns
 	blocks   []*block
+	series   []series
+	fields   []field
 }
 
 // Load reads and checks a study's files. Its errors are [risk.SettingError]s, joined if several blocks have one.
@@ -47,6 +50,12 @@ func Load(ctx context.Context, spec Spec) (*Panel, error) {
 			return nil, err
 		}
 		errs = append(errs, blameFile(panel.LoadBlock(ctx, b), b.setting()...))
+	}
+	for _, s := range spec.Series {
+		errs = append(errs, blameFile(panel.LoadSeries(ctx, s), "series", s.Name))
+	}
+	for _, f := range spec.Fields {
+		errs = append(errs, blameFile(panel.LoadField(ctx, f), "field", f.Name))
 	}
 	if spec.Status != nil {
 		errs = append(errs, blameFile(panel.loadStatus(ctx, *spec.Status), "status"))

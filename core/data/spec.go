@@ -6,8 +6,10 @@ import "slices"
 type Spec struct {
 	Returns  Returns
 	Blocks   []Block // exposures and industries, in file order
-	Status   *Flags  // 0 or false where an asset is halted; may be nil
-	Universe *Flags  // the members by date; may be nil
+	Series   []Series
+	Fields   []Field
+	Status   *Flags // 0 or false where an asset is halted; may be nil
+	Universe *Flags // the members by date; may be nil
 }
 
 // Source is a file, a folder or a glob, with the settings that resolve what it leaves ambiguous.
@@ -78,6 +80,12 @@ func (s Spec) Paths() []string {
 	sources := []Source{s.Returns.Source}
 	for _, block := range s.Blocks {
 		sources = append(sources, block.Source)
+	}
+	for _, series := range s.Series {
+		sources = append(sources, series.Source)
+	}
+	for _, field := range s.Fields {
+		sources = append(sources, field.Source)
 	}
 	for _, flags := range []*Flags{s.Status, s.Universe} {
 		if flags != nil {

@@ -69,6 +69,16 @@ func blockSettings(r data.Reading, spec data.Spec) object {
 			settings["lag"] = b.Lag
 		}
 	}
+	for _, s := range spec.Series {
+		if r.Block == "series."+s.Name {
+			settings["kind"] = s.Kind
+		}
+	}
+	for _, f := range spec.Fields {
+		if r.Block == "field."+f.Name {
+			settings["lag"] = f.Lag
+		}
+	}
 	return settings
 }
 

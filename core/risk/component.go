@@ -28,7 +28,7 @@ type Capabilities struct {
 	Gaps          bool     // it takes missing returns; otherwise the host draws them from a factor model
 	Loglik        bool     // it sets Fit.Loglik; otherwise the host computes that from its model
 	Fields        []string // the tables that it reads, by period and asset, such as market values
-	Series        []string // the series that it reads, by period, such as an index
+	Series        []string // the series that it reads, by period, such as an index; see also Option.Reads
 }
 
 // Description is all that a host knows of a component.

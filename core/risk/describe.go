@@ -20,6 +20,7 @@ var optionTypes = map[reflect.Type]OptionType{
 //
 //	Decay  float64 `option:"decay" min:"0" max:"1" help:"how much of its score a set keeps each period"`
 //	Solver string  `option:"solver" choices:"accelerated,em"`
+//	Index  string  `option:"index" reads:"series"`
 //
 // A field's present value is the option's default. A field may be a bool, int, float64, string or []string,
 // or a pointer to one, which stays nil if the option is left out.
@@ -64,6 +65,11 @@ func describeField(field reflect.StructField, value reflect.Value) (Option, erro
 	}
 	if choices := field.Tag.Get("choices"); choices != "" {
 		option.Choices = strings.Split(choices, ",")
+	}
+	option.Reads = Input(field.Tag.Get("reads"))
+	if isText := option.Type == String || option.Type == Strings; option.Reads != "" &&
+		(!isText || option.Reads != InputSeries && option.Reads != InputField) {
+		return option, errors.New(`tag reads: it is "series" or "field", on a string or a []string`)
 	}
 	for key, bound := range map[string]**float64{"min": &option.Min, "max": &option.Max} {
 		if text := field.Tag.Get(key); text != "" {

@@ -141,4 +141,5 @@ func (h *History) Field(name string) (kernel.Matrix, bool) {
 }
 
 // Series returns a series that the estimator declared, with a value for each period, or nil.
+// It may be NaN in the first period, and in those that the model's memory never reaches.
 func (h *History) Series(name string) []float64 { return h.series[name] }

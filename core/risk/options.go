@@ -33,6 +33,7 @@ type Option struct {
 	Default  any      // nil if leaving it out has a meaning of its own
 	Min, Max *float64 // inclusive
 	Choices  []string // for text; empty allows any
+	Reads    Input    // for text: the kind of data that it names, which the host then sends
 	Help     string
 }
 

@@ -60,7 +60,22 @@ func (s *localEstimator) Fit(ctx context.Context, batch Batch) (Answers, error) 
 		answers.Models = append(answers.Models, fit.Model)
 		s.fits[handle] = risk.Fit{State: fit.State}
 	}
-	return answers, nil
+	answers.Explanation, err = s.explain(ctx, batch)
+	return answers, err
+}
+
+func (s *localEstimator) explain(ctx context.Context, b Batch) (_ *risk.Explanation, err error) {
+	defer catchPanic(&err)
+	if explainer, ok := s.estimator.(risk.Explainer); ok && b.Explain != nil {
+		return explainer.Explain(ctx, s.problemOf(b, *b.Explain))
+	}
+	return nil, nil
+}
+
+func (s *localEstimator) problemOf(b Batch, set risk.Set) risk.Problem {
+	return risk.Problem{
+		History: &s.history, Memory: b.Memory, Set: set, Seed: b.Seed, Recurring: b.Recurring, Engine: s.engine,
+	}
 }
 
 func (s *localEstimator) fitAll(ctx context.Context, batch Batch) (fits []risk.Fit, err error) {
@@ -94,10 +109,8 @@ var errNoModel = errors.New("the estimator returned no model")
 func (s *localEstimator) problemsOf(b Batch) ([]risk.Problem, error) {
 	problems := make([]risk.Problem, len(b.Requests))
 	for i, r := range b.Requests {
-		problems[i] = risk.Problem{
-			History: &s.history, Memory: b.Memory, Set: r.Set, Start: r.Start, Seed: b.Seed,
-			Recurring: b.Recurring, Engine: s.engine,
-		}
+		problems[i] = s.problemOf(b, r.Set)
+		problems[i].Start = r.Start
 		if r.From != 0 {
 			earlier, held := s.fits[r.From]
 			if !held { // a cold start in its place would change the result unseen

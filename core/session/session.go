@@ -62,6 +62,7 @@ type Batch struct {
 	Updates  []risk.Update
 	Requests []Request // fitted side by side
 	Fetch    []Handle  // fits whose models are wanted, each at most once
+	Explain  *risk.Set // the set whose past is wanted, if the estimator is a risk.Explainer
 
 	Memory    risk.Memory
 	Seed      uint64
@@ -82,4 +83,6 @@ type Request struct {
 type Answers struct {
 	Fits   []risk.Fit    // for each request, without the Model, and with the State only if exported
 	Models []*risk.Model // for each handle fetched
+
+	Explanation *risk.Explanation // nil if none was wanted, or the estimator has none
 }

@@ -46,7 +46,7 @@ type market struct {
 func (t *trial) draw(assets, periods int) market {
 	random := rand.New(rand.NewPCG(t.Seed, 0))
 	m := market{
-		needs: t.component.Capabilities, returns: kernel.NewMatrix(periods, assets),
+		needs: t.component.Needs(t.Choice.Options), returns: kernel.NewMatrix(periods, assets),
 		sizes: kernel.NewMatrix(1, assets), index: make([]float64, periods),
 	}
 	if m.needs.Exposures {

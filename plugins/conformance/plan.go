@@ -75,3 +75,12 @@ func (t *trial) setOption(name string, value any) {
 	t.Choice.Options = maps.Clone(t.Choice.Options)
 	t.Choice.Options[name] = value
 }
+
+// nameSeries gives one to each empty list of series, since an estimator that regresses on them has no default.
+func (t *trial) nameSeries() {
+	for _, option := range t.component.Options {
+		if option.Reads == risk.InputSeries && option.Type == risk.Strings && len(option.Names(t.Choice.Options)) == 0 {
+			t.setOption(option.Name, []string{"index"})
+		}
+	}
+}

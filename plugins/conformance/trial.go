@@ -61,6 +61,7 @@ func (c Check) Run(ctx context.Context, s Subject) Result {
 	defer cancel()
 
 	t := &trial{Subject: s, ctx: ctx, component: components[index]}
+	t.nameSeries()
 	returned, err := await(ctx, func() error { return c.run(t) })
 	var reason skip
 	switch {

@@ -19,7 +19,7 @@ func (o *Outgoing) Answers(a session.Answers, err error) *pb.Answers {
 		return &pb.Answers{Problems: EncodeError(err)}
 	}
 	return &pb.Answers{
-		Models: Each(a.Models, o.model),
+		Models: Each(a.Models, o.model), Explanation: o.explanation(a.Explanation),
 		Fits: Each(a.Fits, func(f risk.Fit) *pb.Fit {
 			return &pb.Fit{
 				Loglik: f.Loglik, Iterations: int64(f.Iterations), Unconverged: f.Unconverged,
@@ -32,7 +32,7 @@ func (o *Outgoing) Answers(a session.Answers, err error) *pb.Answers {
 // Answers is the inverse of Outgoing.Answers.
 func (in *Incoming) Answers(message *pb.Answers) (session.Answers, error) {
 	a := session.Answers{
-		Models: Each(message.GetModels(), in.model),
+		Models: Each(message.GetModels(), in.model), Explanation: in.explanation(message.GetExplanation()),
 		Fits: Each(message.GetFits(), func(f *pb.Fit) risk.Fit {
 			return risk.Fit{
 				Loglik: f.GetLoglik(), Iterations: int(f.GetIterations()), Unconverged: f.GetUnconverged(),
@@ -70,6 +70,26 @@ func (in *Incoming) model(message *pb.Model) *risk.Model {
 		in.err = errors.Join(in.err, fmt.Errorf("the specific variances have %d rows, not 1", specific.Rows))
 	}
 	return m
+}
+
+func (o *Outgoing) explanation(e *risk.Explanation) *pb.Explanation {
+	if e == nil {
+		return nil
+	}
+	return &pb.Explanation{
+		FactorReturns: o.padded(e.FactorReturns), Residuals: o.padded(e.Residuals), Alphas: e.Alphas, AlphaTs: e.AlphaTs,
+	}
+}
+
+// explanation copies the matrices, since a plugin need not have padded them.
+func (in *Incoming) explanation(message *pb.Explanation) *risk.Explanation {
+	if message == nil {
+		return nil
+	}
+	return &risk.Explanation{
+		FactorReturns: in.matrix(message.GetFactorReturns()).Clone(), Residuals: in.matrix(message.GetResiduals()).Clone(),
+		Alphas: message.GetAlphas(), AlphaTs: message.GetAlphaTs(),
+	}
 }
 
 func (o *Outgoing) symmetric(s *mat.SymDense) *pb.Matrix {

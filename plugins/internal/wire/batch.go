@@ -22,6 +22,9 @@ func (o *Outgoing) Batch(b session.Batch) *pb.Batch {
 			}
 		}),
 	}
+	if b.Explain != nil {
+		message.Explain = EncodeSet(*b.Explain)
+	}
 	if b.Tuning.Valid() {
 		message.Tuning, _ = json.Marshal(b.Tuning) // a struct of ints cannot fail
 	}
@@ -41,6 +44,9 @@ func (in *Incoming) Batch(message *pb.Batch) (session.Batch, error) {
 				Start: r.GetStart(), Export: r.GetExportState(),
 			}
 		}),
+	}
+	if message.GetExplain() != nil {
+		b.Explain = new(DecodeSet(message.GetExplain()))
 	}
 	if tuning := message.GetTuning(); len(tuning) > 0 {
 		in.err = errors.Join(in.err, json.Unmarshal(tuning, &b.Tuning))

@@ -17,7 +17,7 @@ func EncodeDescription(d risk.Description) *pb.Component {
 		Options: Each(d.Options, func(o risk.Option) *pb.Option {
 			return &pb.Option{
 				Name: o.Name, Type: string(o.Type), DefaultValue: encodeValue(o.Default),
-				Min: o.Min, Max: o.Max, Choices: o.Choices, Help: o.Help,
+				Min: o.Min, Max: o.Max, Choices: o.Choices, Reads: string(o.Reads), Help: o.Help,
 			}
 		}),
 	}
@@ -35,7 +35,7 @@ func DecodeDescription(c *pb.Component) risk.Description {
 		Options: Each(c.GetOptions(), func(o *pb.Option) risk.Option {
 			return risk.Option{
 				Name: o.GetName(), Type: risk.OptionType(o.GetType()), Default: decodeValue(o.GetDefaultValue()),
-				Min: o.Min, Max: o.Max, Choices: o.GetChoices(), Help: o.GetHelp(),
+				Min: o.Min, Max: o.Max, Choices: o.GetChoices(), Reads: risk.Input(o.GetReads()), Help: o.GetHelp(),
 			}
 		}),
 	}

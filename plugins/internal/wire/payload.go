@@ -63,8 +63,8 @@ func (o *Outgoing) Send(send func(payload *pb.Payload, last bool) error) error {
 
 // Incoming gathers the payload of one message, and then serves its matrices as views.
 type Incoming struct {
-	bytes   []byte
-	err     error // about the matrices that did not fit
+	bytes []byte
+	err   error // about the matrices that did not fit
 }
 
 // Add takes the next chunk.

@@ -26,11 +26,22 @@ class Option:
     max: float | None = None
     choices: tuple[str, ...] = ()
     help: str = ""
+    reads: str = ""
 
 
-def option(default: _Default, *, min: float | None = None, max: float | None = None, help: str = "") -> _Default:
-    """Declare a dataclass field with inclusive bounds and a line of help. A `Literal` type gives it choices."""
-    metadata = {Option: {"min": min, "max": max, "help": help}}
+def option(
+    default: _Default,
+    *,
+    min: float | None = None,
+    max: float | None = None,
+    help: str = "",
+    reads: Literal["", "series", "field"] = "",
+) -> _Default:
+    """Declare a dataclass field with inclusive bounds and a line of help. A `Literal` type gives it choices.
+
+    With `reads`, its text names series or fields of the study, which the history then has under those names.
+    """
+    metadata = {Option: {"min": min, "max": max, "help": help, "reads": reads}}
     if isinstance(default, list):
         return typing.cast(_Default, dataclasses.field(default_factory=default.copy, metadata=metadata))
     return dataclasses.field(default=default, metadata=metadata)

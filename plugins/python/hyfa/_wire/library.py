@@ -88,6 +88,7 @@ def _encode_option(owner: str, option: Option) -> pb.Option:
         max=option.max,
         choices=option.choices,
         help=option.help,
+        reads=option.reads,
     )
 
 

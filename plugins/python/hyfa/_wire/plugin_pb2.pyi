@@ -6,14 +6,16 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Answers(_message.Message):
-    __slots__ = ["fits", "models", "problems"]
+    __slots__ = ["explanation", "fits", "models", "problems"]
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     FITS_FIELD_NUMBER: _ClassVar[int]
     MODELS_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    explanation: Explanation
     fits: _containers.RepeatedCompositeFieldContainer[Fit]
     models: _containers.RepeatedCompositeFieldContainer[Model]
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
-    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., fits: _Optional[_Iterable[_Union[Fit, _Mapping]]] = ..., models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ...) -> None: ...
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., fits: _Optional[_Iterable[_Union[Fit, _Mapping]]] = ..., models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
 
 class AttendRequest(_message.Message):
     __slots__ = []
@@ -24,7 +26,8 @@ class AttendResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ["fetch", "half_life", "recurring", "release", "requests", "seed", "threads", "tuning", "updates", "window"]
+    __slots__ = ["explain", "fetch", "half_life", "recurring", "release", "requests", "seed", "threads", "tuning", "updates", "window"]
+    EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     FETCH_FIELD_NUMBER: _ClassVar[int]
     HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     RECURRING_FIELD_NUMBER: _ClassVar[int]
@@ -35,6 +38,7 @@ class Batch(_message.Message):
     TUNING_FIELD_NUMBER: _ClassVar[int]
     UPDATES_FIELD_NUMBER: _ClassVar[int]
     WINDOW_FIELD_NUMBER: _ClassVar[int]
+    explain: Set
     fetch: _containers.RepeatedScalarFieldContainer[int]
     half_life: float
     recurring: bool
@@ -45,7 +49,7 @@ class Batch(_message.Message):
     tuning: bytes
     updates: _containers.RepeatedCompositeFieldContainer[Update]
     window: int
-    def __init__(self, release: _Optional[_Iterable[int]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[FitRequest, _Mapping]]] = ..., fetch: _Optional[_Iterable[int]] = ..., half_life: _Optional[float] = ..., window: _Optional[int] = ..., seed: _Optional[int] = ..., recurring: bool = ..., threads: _Optional[int] = ..., tuning: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, release: _Optional[_Iterable[int]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[FitRequest, _Mapping]]] = ..., fetch: _Optional[_Iterable[int]] = ..., half_life: _Optional[float] = ..., window: _Optional[int] = ..., seed: _Optional[int] = ..., recurring: bool = ..., threads: _Optional[int] = ..., tuning: _Optional[bytes] = ..., explain: _Optional[_Union[Set, _Mapping]] = ...) -> None: ...
 
 class Candidate(_message.Message):
     __slots__ = ["columns", "name"]
@@ -144,6 +148,18 @@ class EstimateResponse(_message.Message):
     payload: Payload
     def __init__(self, payload: _Optional[_Union[Payload, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ...) -> None: ...
 
+class Explanation(_message.Message):
+    __slots__ = ["alpha_ts", "alphas", "factor_returns", "residuals"]
+    ALPHAS_FIELD_NUMBER: _ClassVar[int]
+    ALPHA_TS_FIELD_NUMBER: _ClassVar[int]
+    FACTOR_RETURNS_FIELD_NUMBER: _ClassVar[int]
+    RESIDUALS_FIELD_NUMBER: _ClassVar[int]
+    alpha_ts: _containers.RepeatedScalarFieldContainer[float]
+    alphas: _containers.RepeatedScalarFieldContainer[float]
+    factor_returns: Matrix
+    residuals: Matrix
+    def __init__(self, factor_returns: _Optional[_Union[Matrix, _Mapping]] = ..., residuals: _Optional[_Union[Matrix, _Mapping]] = ..., alphas: _Optional[_Iterable[float]] = ..., alpha_ts: _Optional[_Iterable[float]] = ...) -> None: ...
+
 class Exposures(_message.Message):
     __slots__ = ["candidates", "date", "values"]
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
@@ -223,13 +239,14 @@ class Numbers(_message.Message):
     def __init__(self, items: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Option(_message.Message):
-    __slots__ = ["choices", "default_value", "help", "max", "min", "name", "type"]
+    __slots__ = ["choices", "default_value", "help", "max", "min", "name", "reads", "type"]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
     DEFAULT_VALUE_FIELD_NUMBER: _ClassVar[int]
     HELP_FIELD_NUMBER: _ClassVar[int]
     MAX_FIELD_NUMBER: _ClassVar[int]
     MIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    READS_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     choices: _containers.RepeatedScalarFieldContainer[str]
     default_value: Value
@@ -237,8 +254,9 @@ class Option(_message.Message):
     max: float
     min: float
     name: str
+    reads: str
     type: str
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., default_value: _Optional[_Union[Value, _Mapping]] = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ..., help: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., default_value: _Optional[_Union[Value, _Mapping]] = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ..., help: _Optional[str] = ..., reads: _Optional[str] = ...) -> None: ...
 
 class Payload(_message.Message):
     __slots__ = ["chunk", "file", "size"]

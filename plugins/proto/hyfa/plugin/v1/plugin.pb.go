@@ -362,6 +362,7 @@ type Option struct {
 	Max           *float64               `protobuf:"fixed64,5,opt,name=max,proto3,oneof" json:"max,omitempty"`
 	Choices       []string               `protobuf:"bytes,6,rep,name=choices,proto3" json:"choices,omitempty"`
 	Help          string                 `protobuf:"bytes,7,opt,name=help,proto3" json:"help,omitempty"`
+	Reads         string                 `protobuf:"bytes,8,opt,name=reads,proto3" json:"reads,omitempty"` // "series" or "field" if its value names such data, which the host then sends
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -441,6 +442,13 @@ func (x *Option) GetChoices() []string {
 func (x *Option) GetHelp() string {
 	if x != nil {
 		return x.Help
+	}
+	return ""
+}
+
+func (x *Option) GetReads() string {
+	if x != nil {
+		return x.Reads
 	}
 	return ""
 }
@@ -1254,7 +1262,8 @@ type Batch struct {
 	Seed          uint64                 `protobuf:"varint,7,opt,name=seed,proto3" json:"seed,omitempty"`
 	Recurring     bool                   `protobuf:"varint,8,opt,name=recurring,proto3" json:"recurring,omitempty"`
 	Threads       int64                  `protobuf:"varint,9,opt,name=threads,proto3" json:"threads,omitempty"`
-	Tuning        []byte                 `protobuf:"bytes,10,opt,name=tuning,proto3" json:"tuning,omitempty"` // for hyfa's own kernel; others may ignore it
+	Tuning        []byte                 `protobuf:"bytes,10,opt,name=tuning,proto3" json:"tuning,omitempty"`   // for hyfa's own kernel; others may ignore it
+	Explain       *Set                   `protobuf:"bytes,11,opt,name=explain,proto3" json:"explain,omitempty"` // done last: the set whose Explanation is wanted. If the plugin ignores this, the host infers one
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1355,6 +1364,13 @@ func (x *Batch) GetThreads() int64 {
 func (x *Batch) GetTuning() []byte {
 	if x != nil {
 		return x.Tuning
+	}
+	return nil
+}
+
+func (x *Batch) GetExplain() *Set {
+	if x != nil {
+		return x.Explain
 	}
 	return nil
 }
@@ -1757,6 +1773,7 @@ type Answers struct {
 	Problems      []*Problem             `protobuf:"bytes,1,rep,name=problems,proto3" json:"problems,omitempty"`
 	Fits          []*Fit                 `protobuf:"bytes,2,rep,name=fits,proto3" json:"fits,omitempty"`     // one for each request
 	Models        []*Model               `protobuf:"bytes,3,rep,name=models,proto3" json:"models,omitempty"` // one for each handle fetched
+	Explanation   *Explanation           `protobuf:"bytes,4,opt,name=explanation,proto3" json:"explanation,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1812,6 +1829,82 @@ func (x *Answers) GetModels() []*Model {
 	return nil
 }
 
+func (x *Answers) GetExplanation() *Explanation {
+	if x != nil {
+		return x.Explanation
+	}
+	return nil
+}
+
+// Explanation is the past behind a factor model, in the latest periods. NaN is unknown.
+type Explanation struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	FactorReturns *Matrix                `protobuf:"bytes,1,opt,name=factor_returns,json=factorReturns,proto3" json:"factor_returns,omitempty"` // a row for each period, and a column for each of the model's factors
+	Residuals     *Matrix                `protobuf:"bytes,2,opt,name=residuals,proto3" json:"residuals,omitempty"`                              // the same rows, and a column for every asset
+	Alphas        []float64              `protobuf:"fixed64,3,rep,packed,name=alphas,proto3" json:"alphas,omitempty"`                           // none, or one for every asset
+	AlphaTs       []float64              `protobuf:"fixed64,4,rep,packed,name=alpha_ts,json=alphaTs,proto3" json:"alpha_ts,omitempty"`          // their t values
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Explanation) Reset() {
+	*x = Explanation{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Explanation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Explanation) ProtoMessage() {}
+
+func (x *Explanation) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
+func (*Explanation) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *Explanation) GetFactorReturns() *Matrix {
+	if x != nil {
+		return x.FactorReturns
+	}
+	return nil
+}
+
+func (x *Explanation) GetResiduals() *Matrix {
+	if x != nil {
+		return x.Residuals
+	}
+	return nil
+}
+
+func (x *Explanation) GetAlphas() []float64 {
+	if x != nil {
+		return x.Alphas
+	}
+	return nil
+}
+
+func (x *Explanation) GetAlphaTs() []float64 {
+	if x != nil {
+		return x.AlphaTs
+	}
+	return nil
+}
+
 type Fit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Loglik        float64                `protobuf:"fixed64,1,opt,name=loglik,proto3" json:"loglik,omitempty"` // in sample, per period
@@ -1825,7 +1918,7 @@ type Fit struct {
 
 func (x *Fit) Reset() {
 	*x = Fit{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1837,7 +1930,7 @@ func (x *Fit) String() string {
 func (*Fit) ProtoMessage() {}
 
 func (x *Fit) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1850,7 +1943,7 @@ func (x *Fit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fit.ProtoReflect.Descriptor instead.
 func (*Fit) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Fit) GetLoglik() float64 {
@@ -1903,7 +1996,7 @@ type Model struct {
 
 func (x *Model) Reset() {
 	*x = Model{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1915,7 +2008,7 @@ func (x *Model) String() string {
 func (*Model) ProtoMessage() {}
 
 func (x *Model) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1928,7 +2021,7 @@ func (x *Model) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Model.ProtoReflect.Descriptor instead.
 func (*Model) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Model) GetAssets() *Indexes {
@@ -1987,7 +2080,7 @@ type SelectRequest struct {
 
 func (x *SelectRequest) Reset() {
 	*x = SelectRequest{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1999,7 +2092,7 @@ func (x *SelectRequest) String() string {
 func (*SelectRequest) ProtoMessage() {}
 
 func (x *SelectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2012,7 +2105,7 @@ func (x *SelectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectRequest.ProtoReflect.Descriptor instead.
 func (*SelectRequest) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *SelectRequest) GetBody() isSelectRequest_Body {
@@ -2085,7 +2178,7 @@ type SelectResponse struct {
 
 func (x *SelectResponse) Reset() {
 	*x = SelectResponse{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2097,7 +2190,7 @@ func (x *SelectResponse) String() string {
 func (*SelectResponse) ProtoMessage() {}
 
 func (x *SelectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2110,7 +2203,7 @@ func (x *SelectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectResponse.ProtoReflect.Descriptor instead.
 func (*SelectResponse) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *SelectResponse) GetProblems() []*Problem {
@@ -2174,7 +2267,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2186,7 +2279,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2199,7 +2292,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Step) GetCandidates() []*Candidate {
@@ -2246,7 +2339,7 @@ type Sets struct {
 
 func (x *Sets) Reset() {
 	*x = Sets{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2258,7 +2351,7 @@ func (x *Sets) String() string {
 func (*Sets) ProtoMessage() {}
 
 func (x *Sets) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2271,7 +2364,7 @@ func (x *Sets) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sets.ProtoReflect.Descriptor instead.
 func (*Sets) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Sets) GetItems() []*Set {
@@ -2292,7 +2385,7 @@ type Selection struct {
 
 func (x *Selection) Reset() {
 	*x = Selection{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2304,7 +2397,7 @@ func (x *Selection) String() string {
 func (*Selection) ProtoMessage() {}
 
 func (x *Selection) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2317,7 +2410,7 @@ func (x *Selection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Selection.ProtoReflect.Descriptor instead.
 func (*Selection) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{33}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Selection) GetProposals() []*Set {
@@ -2367,7 +2460,7 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04gaps\x18\x03 \x01(\bR\x04gaps\x12\x16\n" +
 	"\x06fields\x18\x04 \x03(\tR\x06fields\x12\x16\n" +
 	"\x06series\x18\x05 \x03(\tR\x06series\x12\x16\n" +
-	"\x06loglik\x18\x06 \x01(\bR\x06loglik\"\xd8\x01\n" +
+	"\x06loglik\x18\x06 \x01(\bR\x06loglik\"\xee\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12:\n" +
@@ -2375,7 +2468,8 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x03min\x18\x04 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\x05 \x01(\x01H\x01R\x03max\x88\x01\x01\x12\x18\n" +
 	"\achoices\x18\x06 \x03(\tR\achoices\x12\x12\n" +
-	"\x04help\x18\a \x01(\tR\x04helpB\x06\n" +
+	"\x04help\x18\a \x01(\tR\x04help\x12\x14\n" +
+	"\x05reads\x18\b \x01(\tR\x05readsB\x06\n" +
 	"\x04_minB\x06\n" +
 	"\x04_max\"\x9d\x01\n" +
 	"\x05Value\x12\x14\n" +
@@ -2435,7 +2529,7 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04body\"x\n" +
 	"\x10EstimateResponse\x121\n" +
 	"\apayload\x18\x01 \x01(\v2\x17.hyfa.plugin.v1.PayloadR\apayload\x121\n" +
-	"\aanswers\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.AnswersR\aanswers\"\xba\x02\n" +
+	"\aanswers\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.AnswersR\aanswers\"\xe9\x02\n" +
 	"\x05Batch\x12\x18\n" +
 	"\arelease\x18\x01 \x03(\x04R\arelease\x120\n" +
 	"\aupdates\x18\x02 \x03(\v2\x16.hyfa.plugin.v1.UpdateR\aupdates\x126\n" +
@@ -2447,7 +2541,8 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\trecurring\x18\b \x01(\bR\trecurring\x12\x18\n" +
 	"\athreads\x18\t \x01(\x03R\athreads\x12\x16\n" +
 	"\x06tuning\x18\n" +
-	" \x01(\fR\x06tuning\"\xa1\x04\n" +
+	" \x01(\fR\x06tuning\x12-\n" +
+	"\aexplain\x18\v \x01(\v2\x13.hyfa.plugin.v1.SetR\aexplain\"\xa1\x04\n" +
 	"\x06Update\x12\x16\n" +
 	"\x06assets\x18\x01 \x03(\tR\x06assets\x12\x14\n" +
 	"\x05dates\x18\x02 \x03(\x03R\x05dates\x120\n" +
@@ -2487,11 +2582,17 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\tto_handle\x18\x03 \x01(\x04R\btoHandle\x12\x19\n" +
 	"\x05start\x18\x04 \x01(\fH\x00R\x05start\x88\x01\x01\x12!\n" +
 	"\fexport_state\x18\x05 \x01(\bR\vexportStateB\b\n" +
-	"\x06_start\"\x96\x01\n" +
+	"\x06_start\"\xd5\x01\n" +
 	"\aAnswers\x123\n" +
 	"\bproblems\x18\x01 \x03(\v2\x17.hyfa.plugin.v1.ProblemR\bproblems\x12'\n" +
 	"\x04fits\x18\x02 \x03(\v2\x13.hyfa.plugin.v1.FitR\x04fits\x12-\n" +
-	"\x06models\x18\x03 \x03(\v2\x15.hyfa.plugin.v1.ModelR\x06models\"\xa0\x01\n" +
+	"\x06models\x18\x03 \x03(\v2\x15.hyfa.plugin.v1.ModelR\x06models\x12=\n" +
+	"\vexplanation\x18\x04 \x01(\v2\x1b.hyfa.plugin.v1.ExplanationR\vexplanation\"\xb5\x01\n" +
+	"\vExplanation\x12=\n" +
+	"\x0efactor_returns\x18\x01 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\rfactorReturns\x124\n" +
+	"\tresiduals\x18\x02 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\tresiduals\x12\x16\n" +
+	"\x06alphas\x18\x03 \x03(\x01R\x06alphas\x12\x19\n" +
+	"\balpha_ts\x18\x04 \x03(\x01R\aalphaTs\"\xa0\x01\n" +
 	"\x03Fit\x12\x16\n" +
 	"\x06loglik\x18\x01 \x01(\x01R\x06loglik\x12\x1e\n" +
 	"\n" +
@@ -2556,7 +2657,7 @@ func file_hyfa_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_hyfa_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*AttendRequest)(nil),    // 0: hyfa.plugin.v1.AttendRequest
 	(*AttendResponse)(nil),   // 1: hyfa.plugin.v1.AttendResponse
@@ -2585,16 +2686,17 @@ var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*Indexes)(nil),          // 24: hyfa.plugin.v1.Indexes
 	(*FitRequest)(nil),       // 25: hyfa.plugin.v1.FitRequest
 	(*Answers)(nil),          // 26: hyfa.plugin.v1.Answers
-	(*Fit)(nil),              // 27: hyfa.plugin.v1.Fit
-	(*Model)(nil),            // 28: hyfa.plugin.v1.Model
-	(*SelectRequest)(nil),    // 29: hyfa.plugin.v1.SelectRequest
-	(*SelectResponse)(nil),   // 30: hyfa.plugin.v1.SelectResponse
-	(*Step)(nil),             // 31: hyfa.plugin.v1.Step
-	(*Sets)(nil),             // 32: hyfa.plugin.v1.Sets
-	(*Selection)(nil),        // 33: hyfa.plugin.v1.Selection
-	nil,                      // 34: hyfa.plugin.v1.Choice.OptionsEntry
-	nil,                      // 35: hyfa.plugin.v1.Update.FieldsEntry
-	nil,                      // 36: hyfa.plugin.v1.Update.SeriesEntry
+	(*Explanation)(nil),      // 27: hyfa.plugin.v1.Explanation
+	(*Fit)(nil),              // 28: hyfa.plugin.v1.Fit
+	(*Model)(nil),            // 29: hyfa.plugin.v1.Model
+	(*SelectRequest)(nil),    // 30: hyfa.plugin.v1.SelectRequest
+	(*SelectResponse)(nil),   // 31: hyfa.plugin.v1.SelectResponse
+	(*Step)(nil),             // 32: hyfa.plugin.v1.Step
+	(*Sets)(nil),             // 33: hyfa.plugin.v1.Sets
+	(*Selection)(nil),        // 34: hyfa.plugin.v1.Selection
+	nil,                      // 35: hyfa.plugin.v1.Choice.OptionsEntry
+	nil,                      // 36: hyfa.plugin.v1.Update.FieldsEntry
+	nil,                      // 37: hyfa.plugin.v1.Update.SeriesEntry
 }
 var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	4,  // 0: hyfa.plugin.v1.DescribeResponse.components:type_name -> hyfa.plugin.v1.Component
@@ -2602,7 +2704,7 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	5,  // 2: hyfa.plugin.v1.Component.capabilities:type_name -> hyfa.plugin.v1.Capabilities
 	7,  // 3: hyfa.plugin.v1.Option.default_value:type_name -> hyfa.plugin.v1.Value
 	8,  // 4: hyfa.plugin.v1.Value.texts:type_name -> hyfa.plugin.v1.Texts
-	34, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
+	35, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
 	9,  // 6: hyfa.plugin.v1.PlanRequest.choice:type_name -> hyfa.plugin.v1.Choice
 	13, // 7: hyfa.plugin.v1.PlanRequest.candidates:type_name -> hyfa.plugin.v1.Candidate
 	10, // 8: hyfa.plugin.v1.PlanResponse.problems:type_name -> hyfa.plugin.v1.Problem
@@ -2613,51 +2715,55 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	26, // 13: hyfa.plugin.v1.EstimateResponse.answers:type_name -> hyfa.plugin.v1.Answers
 	20, // 14: hyfa.plugin.v1.Batch.updates:type_name -> hyfa.plugin.v1.Update
 	25, // 15: hyfa.plugin.v1.Batch.requests:type_name -> hyfa.plugin.v1.FitRequest
-	16, // 16: hyfa.plugin.v1.Update.returns:type_name -> hyfa.plugin.v1.Matrix
-	35, // 17: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
-	36, // 18: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
-	21, // 19: hyfa.plugin.v1.Update.cells:type_name -> hyfa.plugin.v1.Cell
-	22, // 20: hyfa.plugin.v1.Update.exposures:type_name -> hyfa.plugin.v1.Exposures
-	24, // 21: hyfa.plugin.v1.Update.universe:type_name -> hyfa.plugin.v1.Indexes
-	13, // 22: hyfa.plugin.v1.Exposures.candidates:type_name -> hyfa.plugin.v1.Candidate
-	16, // 23: hyfa.plugin.v1.Exposures.values:type_name -> hyfa.plugin.v1.Matrix
-	14, // 24: hyfa.plugin.v1.FitRequest.set:type_name -> hyfa.plugin.v1.Set
-	10, // 25: hyfa.plugin.v1.Answers.problems:type_name -> hyfa.plugin.v1.Problem
-	27, // 26: hyfa.plugin.v1.Answers.fits:type_name -> hyfa.plugin.v1.Fit
-	28, // 27: hyfa.plugin.v1.Answers.models:type_name -> hyfa.plugin.v1.Model
-	24, // 28: hyfa.plugin.v1.Model.assets:type_name -> hyfa.plugin.v1.Indexes
-	16, // 29: hyfa.plugin.v1.Model.exposures:type_name -> hyfa.plugin.v1.Matrix
-	16, // 30: hyfa.plugin.v1.Model.factor_covariance:type_name -> hyfa.plugin.v1.Matrix
-	16, // 31: hyfa.plugin.v1.Model.specific:type_name -> hyfa.plugin.v1.Matrix
-	16, // 32: hyfa.plugin.v1.Model.covariance:type_name -> hyfa.plugin.v1.Matrix
-	9,  // 33: hyfa.plugin.v1.SelectRequest.open:type_name -> hyfa.plugin.v1.Choice
-	31, // 34: hyfa.plugin.v1.SelectRequest.step:type_name -> hyfa.plugin.v1.Step
-	23, // 35: hyfa.plugin.v1.SelectRequest.logliks:type_name -> hyfa.plugin.v1.Numbers
-	10, // 36: hyfa.plugin.v1.SelectResponse.problems:type_name -> hyfa.plugin.v1.Problem
-	32, // 37: hyfa.plugin.v1.SelectResponse.in_sample:type_name -> hyfa.plugin.v1.Sets
-	33, // 38: hyfa.plugin.v1.SelectResponse.selection:type_name -> hyfa.plugin.v1.Selection
-	13, // 39: hyfa.plugin.v1.Step.candidates:type_name -> hyfa.plugin.v1.Candidate
-	23, // 40: hyfa.plugin.v1.Step.scores:type_name -> hyfa.plugin.v1.Numbers
-	14, // 41: hyfa.plugin.v1.Sets.items:type_name -> hyfa.plugin.v1.Set
-	14, // 42: hyfa.plugin.v1.Selection.proposals:type_name -> hyfa.plugin.v1.Set
-	7,  // 43: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
-	16, // 44: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
-	23, // 45: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
-	0,  // 46: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
-	2,  // 47: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
-	11, // 48: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
-	17, // 49: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
-	29, // 50: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
-	1,  // 51: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
-	3,  // 52: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
-	12, // 53: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
-	18, // 54: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
-	30, // 55: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
-	51, // [51:56] is the sub-list for method output_type
-	46, // [46:51] is the sub-list for method input_type
-	46, // [46:46] is the sub-list for extension type_name
-	46, // [46:46] is the sub-list for extension extendee
-	0,  // [0:46] is the sub-list for field type_name
+	14, // 16: hyfa.plugin.v1.Batch.explain:type_name -> hyfa.plugin.v1.Set
+	16, // 17: hyfa.plugin.v1.Update.returns:type_name -> hyfa.plugin.v1.Matrix
+	36, // 18: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
+	37, // 19: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
+	21, // 20: hyfa.plugin.v1.Update.cells:type_name -> hyfa.plugin.v1.Cell
+	22, // 21: hyfa.plugin.v1.Update.exposures:type_name -> hyfa.plugin.v1.Exposures
+	24, // 22: hyfa.plugin.v1.Update.universe:type_name -> hyfa.plugin.v1.Indexes
+	13, // 23: hyfa.plugin.v1.Exposures.candidates:type_name -> hyfa.plugin.v1.Candidate
+	16, // 24: hyfa.plugin.v1.Exposures.values:type_name -> hyfa.plugin.v1.Matrix
+	14, // 25: hyfa.plugin.v1.FitRequest.set:type_name -> hyfa.plugin.v1.Set
+	10, // 26: hyfa.plugin.v1.Answers.problems:type_name -> hyfa.plugin.v1.Problem
+	28, // 27: hyfa.plugin.v1.Answers.fits:type_name -> hyfa.plugin.v1.Fit
+	29, // 28: hyfa.plugin.v1.Answers.models:type_name -> hyfa.plugin.v1.Model
+	27, // 29: hyfa.plugin.v1.Answers.explanation:type_name -> hyfa.plugin.v1.Explanation
+	16, // 30: hyfa.plugin.v1.Explanation.factor_returns:type_name -> hyfa.plugin.v1.Matrix
+	16, // 31: hyfa.plugin.v1.Explanation.residuals:type_name -> hyfa.plugin.v1.Matrix
+	24, // 32: hyfa.plugin.v1.Model.assets:type_name -> hyfa.plugin.v1.Indexes
+	16, // 33: hyfa.plugin.v1.Model.exposures:type_name -> hyfa.plugin.v1.Matrix
+	16, // 34: hyfa.plugin.v1.Model.factor_covariance:type_name -> hyfa.plugin.v1.Matrix
+	16, // 35: hyfa.plugin.v1.Model.specific:type_name -> hyfa.plugin.v1.Matrix
+	16, // 36: hyfa.plugin.v1.Model.covariance:type_name -> hyfa.plugin.v1.Matrix
+	9,  // 37: hyfa.plugin.v1.SelectRequest.open:type_name -> hyfa.plugin.v1.Choice
+	32, // 38: hyfa.plugin.v1.SelectRequest.step:type_name -> hyfa.plugin.v1.Step
+	23, // 39: hyfa.plugin.v1.SelectRequest.logliks:type_name -> hyfa.plugin.v1.Numbers
+	10, // 40: hyfa.plugin.v1.SelectResponse.problems:type_name -> hyfa.plugin.v1.Problem
+	33, // 41: hyfa.plugin.v1.SelectResponse.in_sample:type_name -> hyfa.plugin.v1.Sets
+	34, // 42: hyfa.plugin.v1.SelectResponse.selection:type_name -> hyfa.plugin.v1.Selection
+	13, // 43: hyfa.plugin.v1.Step.candidates:type_name -> hyfa.plugin.v1.Candidate
+	23, // 44: hyfa.plugin.v1.Step.scores:type_name -> hyfa.plugin.v1.Numbers
+	14, // 45: hyfa.plugin.v1.Sets.items:type_name -> hyfa.plugin.v1.Set
+	14, // 46: hyfa.plugin.v1.Selection.proposals:type_name -> hyfa.plugin.v1.Set
+	7,  // 47: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
+	16, // 48: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
+	23, // 49: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
+	0,  // 50: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
+	2,  // 51: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
+	11, // 52: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
+	17, // 53: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
+	30, // 54: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
+	1,  // 55: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
+	3,  // 56: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
+	12, // 57: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
+	18, // 58: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
+	31, // 59: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
+	55, // [55:60] is the sub-list for method output_type
+	50, // [50:55] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_hyfa_plugin_v1_plugin_proto_init() }
@@ -2682,25 +2788,25 @@ func file_hyfa_plugin_v1_plugin_proto_init() {
 	}
 	file_hyfa_plugin_v1_plugin_proto_msgTypes[22].OneofWrappers = []any{}
 	file_hyfa_plugin_v1_plugin_proto_msgTypes[25].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[27].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[29].OneofWrappers = []any{
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[28].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[30].OneofWrappers = []any{
 		(*SelectRequest_Open)(nil),
 		(*SelectRequest_Step)(nil),
 		(*SelectRequest_Logliks)(nil),
 	}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[30].OneofWrappers = []any{
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[31].OneofWrappers = []any{
 		(*SelectResponse_InSample)(nil),
 		(*SelectResponse_Selection)(nil),
 	}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[31].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[33].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[32].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[34].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hyfa_plugin_v1_plugin_proto_rawDesc), len(file_hyfa_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   37,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
