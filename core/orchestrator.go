@@ -142,11 +142,15 @@ func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date ti
 			fitted.Loglik, fitted.Iterations, fitted.Converged = forecast.Loglik, forecast.Iterations, !forecast.Unconverged
 			fitted.Assets, fitted.Thin = forecast.Assets, forecast.Thin
 			fitted.Warnings = slices.Concat(j.warnings, forecast.Warnings)
+			fitted.Explained, err = forecast.Explain(ctx)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("model %q: %w", m.Name, err))
+	}
+	if fitted.Explained != nil {
+		fitted.ExplainedDates = j.panel.Dates[rows-fitted.Explained.Residuals.Rows : rows]
 	}
 	return fitted, nil
 }

@@ -29,14 +29,16 @@ type job struct {
 type planned struct {
 	Model
 	capabilities risk.Capabilities
+	options      []risk.Option // the estimator's
 	view         *data.View
+	inputs       backtest.Inputs
 	budget       *int
 }
 
 // setup returns what a model's walk needs of the job.
 func (j *job) setup(m *planned) backtest.Setup {
 	return backtest.Setup{
-		Panel: j.panel, Tape: j.tape, View: m.view, Calendar: j.calendar,
+		Panel: j.panel, Tape: j.tape, View: m.view, Inputs: m.inputs, Calendar: j.calendar,
 		Capabilities: m.capabilities, Budget: m.budget, Memory: m.Memory, Seed: m.Seed,
 	}
 }
@@ -80,7 +82,7 @@ func (o Orchestrator) prepare(
 func (o Orchestrator) resolve(model Model) (*planned, error) {
 	m := &planned{Model: model}
 	estimator, estimatorErr := o.resolveChoice(&m.Estimator, risk.KindEstimator)
-	m.capabilities = estimator.Capabilities
+	m.capabilities, m.options = estimator.Needs(m.Estimator.Options), estimator.Options
 	var selectorErr, exposuresErr error
 	if m.Selector != nil {
 		m.Selector = new(*m.Selector)
@@ -94,9 +96,6 @@ func (o Orchestrator) resolve(model Model) (*planned, error) {
 			exposuresErr = unused
 		}
 		m.Exposures = []string{}
-	}
-	if wanted := slices.Concat(estimator.Fields, estimator.Series); len(wanted) > 0 {
-		estimatorErr = fmt.Errorf("estimator %q reads %s, which the study does not have", estimator.Name, near.List(wanted))
 	}
 	return m, errors.Join(m.Memory.Check(),
 		risk.Blame(estimatorErr, "estimator"), risk.Blame(selectorErr, "selector"), risk.Blame(exposuresErr, "exposures"))
@@ -128,6 +127,9 @@ func (o Orchestrator) plan(ctx context.Context, j *job, m *planned) (err error) 
 	}
 	if m.view, err = j.panel.Columns(m.Exposures); err != nil {
 		return risk.Blame(err, "model", m.Name, "exposures")
+	}
+	if m.inputs, err = j.inputsOf(m); err != nil {
+		return risk.Blame(err, "model", m.Name, "estimator")
 	}
 	shape, err := j.setup(m).Shape(m.Selector != nil)
 	if err != nil {

@@ -29,6 +29,10 @@ type Fitted struct {
 	Model    *risk.Model
 	Selected []string // the candidates that the selector chose
 
+	// Explained has a row for each of ExplainedDates, and is nil for a model with no factor form.
+	Explained      *backtest.Explained
+	ExplainedDates []time.Time
+
 	Loglik         float64 // in sample, per period
 	Iterations     int
 	Converged      bool

@@ -19,6 +19,7 @@ type feed struct {
 	panel         *data.Panel
 	tape          *screen.Tape
 	view          *data.View
+	inputs        Inputs
 	pastExposures bool // the estimator wants those of every date
 
 	// What has been handed over so far.
@@ -30,7 +31,7 @@ type feed struct {
 func newFeed(s Setup) feed {
 	return feed{
 		roster: newRoster(s.Tape, len(s.Panel.Assets)),
-		panel:  s.Panel, tape: s.Tape, view: s.View, pastExposures: s.Capabilities.PastExposures,
+		panel:  s.Panel, tape: s.Tape, view: s.View, inputs: s.Inputs, pastExposures: s.Capabilities.PastExposures,
 	}
 }
 
@@ -57,6 +58,7 @@ func (f *feed) advance(rows int) (risk.Update, error) {
 		u.Assets = append(u.Assets, f.panel.Assets[asset])
 	}
 	f.addReturns(&u, rows)
+	f.inputs.addTo(&u, f.rows, rows, f.assets)
 
 	members := f.where(func(asset int) bool { return !f.panel.Absent.At(rows-1, asset) })
 	if (f.universe != nil || len(members) < len(f.assets)) && !slices.Equal(members, f.universe) {

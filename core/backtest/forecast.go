@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"context"
 	"slices"
 
 	"hyfa.dev/hyfa/core/factor"
@@ -15,13 +16,17 @@ type Forecast struct {
 	Thin     []bool   // for each: whether the estimator left it out, and the host filled it in; may be nil
 	Selected []string // the candidates that a selector chose for it
 
+	// Explain is set by Latest, and works while the estimator is open. It returns nil if there is no factor form.
+	Explain func(context.Context) (*Explained, error)
+
+	set       risk.Set
 	marginals *marginals
 	scored    bool
 }
 
 // annotate adds what is known of the fit to a period in which the given columns were scored.
 func (f *Forecast) annotate(period *Period, columns []int) {
-	period.FitLoglik, period.Selected = f.Loglik, f.Selected
+	period.FitLoglik, period.Factors, period.Selected = f.Loglik, len(f.Model.Factors), f.Selected
 	period.Refitted, period.Iterations, period.Converged = !f.scored, f.Iterations, !f.Unconverged
 	for i, thin := range f.Thin {
 		if !thin {

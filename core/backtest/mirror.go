@@ -10,7 +10,7 @@ type mirror struct {
 }
 
 func (m *mirror) note(u risk.Update) {
-	u.Exposures = nil
+	u.Exposures, u.Fields, u.Series = nil, nil, nil
 	m.pending = append(m.pending, u)
 }
 

@@ -125,7 +125,7 @@ func (w *walker) propose(fits []*keptFit) {
 // adopt makes the chosen fit the forecast of every live asset. Those that it leaves out are filled in by one rule
 // for every estimator.
 func (w *walker) adopt(fit *keptFit, set risk.Set) error {
-	f := &Forecast{Fit: fit.Fit, marginals: fit.marginals}
+	f := &Forecast{Fit: fit.Fit, set: set, marginals: fit.marginals}
 	if f.Model = fit.Model.Among(w.live); f.Model == nil || f.Model.Size() < len(w.live) {
 		err := w.onMirror(func(p risk.Problem) (err error) {
 			f.Model, f.Thin, err = factor.Extend(p, fit.Model, w.live, w.known(set))

@@ -21,6 +21,7 @@ type Setup struct {
 	Panel    *data.Panel
 	Tape     *screen.Tape // the panel's screening, at least to the calendar's end
 	View     *data.View   // the exposures that the model may use
+	Inputs   Inputs
 	Calendar Calendar
 
 	Estimator    session.Estimator
@@ -102,6 +103,7 @@ func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	for _, column := range w.live {
 		w.forecast.Assets = append(w.forecast.Assets, s.Panel.Assets[w.feed.assets[column]])
 	}
+	w.forecast.Explain = w.explain
 	return w.forecast, nil
 }
 

@@ -14,6 +14,9 @@ const (
 	exposuresTable        = "exposures"
 	factorCovarianceTable = "factor_covariance"
 	specificVarianceTable = "specific_variance"
+	factorReturnsTable    = "factor_returns"
+	residualsTable        = "residuals"
+	alphasTable           = "alphas"
 	covarianceTable       = "covariance"
 )
 
@@ -21,10 +24,11 @@ const modelDescription = "model.json"
 
 // ModelNames are the files that writing a model may replace or remove.
 var ModelNames = append(inEveryFormat(
-	exposuresTable, factorCovarianceTable, specificVarianceTable, covarianceTable, changesTable), modelDescription)
+	exposuresTable, factorCovarianceTable, specificVarianceTable, factorReturnsTable, residualsTable, alphasTable,
+	covarianceTable, changesTable), modelDescription)
 
-// ModelFiles returns exposures, factor_covariance and specific_variance, or covariance for a model
-// with no factor form, and then the changes and model.json.
+// ModelFiles returns exposures, factor_covariance and specific_variance with the tables of their past, or
+// covariance for a model with no factor form, and then the changes and model.json.
 func ModelFiles(f *core.Fitted, format Format) []File {
 	m, description := f.Model, jsonFile(modelDescription, newModelJSON(f))
 	changes := changesFile(f.Changes, format)
@@ -32,12 +36,29 @@ func ModelFiles(f *core.Fitted, format Format) []File {
 		return []File{format.matrixFile(covarianceTable, "asset", f.Assets, f.Assets, m.Covariance), changes, description}
 	}
 	specific := mat.NewVecDense(len(m.Specific), m.Specific)
-	return []File{
+	return slices.Concat([]File{
 		format.matrixFile(exposuresTable, "asset", f.Assets, m.Factors, m.Exposures),
 		format.matrixFile(factorCovarianceTable, "factor", m.Factors, m.Factors, m.FactorCovariance),
 		format.matrixFile(specificVarianceTable, "asset", f.Assets, []string{"specific_variance"}, specific),
-		changes, description,
+	}, pastFiles(f, format), []File{changes, description})
+}
+
+// pastFiles returns factor_returns, residuals and, if there are any, alphas.
+func pastFiles(f *core.Fitted, format Format) []File {
+	e := f.Explained
+	if e == nil {
+		return nil
 	}
+	dates := column{"date", dateType}
+	files := []File{
+		labelledFile(format, factorReturnsTable, dates, f.ExplainedDates, f.Model.Factors, e.FactorReturns.At),
+		labelledFile(format, residualsTable, dates, f.ExplainedDates, f.Assets, e.Residuals.At),
+	}
+	if len(e.Alphas) == 0 {
+		return files
+	}
+	alphas := mat.NewDense(2, len(f.Assets), slices.Concat(e.Alphas, e.AlphaTs)).T()
+	return append(files, format.matrixFile(alphasTable, "asset", f.Assets, []string{"alpha", "t_value"}, alphas))
 }
 
 // superseded returns the tables of another form or format. Left beside the files, they would pass for part of them.
@@ -54,7 +75,14 @@ func superseded(files []File) []string {
 
 // matrixFile labels the rows and columns of values, which is not read if either has no labels.
 func (f Format) matrixFile(name, corner string, rows, columns []string, values mat.Matrix) File {
-	header := []column{{corner, textType}}
+	at := func(i, j int) float64 { return values.At(i, j) }
+	return labelledFile(f, name, column{corner, textType}, rows, columns, at)
+}
+
+func labelledFile[Label any](
+	f Format, name string, corner column, rows []Label, columns []string, at func(i, j int) float64,
+) File {
+	header := []column{corner}
 	for _, label := range columns {
 		header = append(header, column{label, floatType})
 	}
@@ -63,7 +91,7 @@ func (f Format) matrixFile(name, corner string, rows, columns []string, values m
 		for i, label := range rows {
 			cells[0] = label
 			for j := range columns {
-				cells[1+j] = values.At(i, j)
+				cells[1+j] = at(i, j)
 			}
 			if !yield(cells) {
 				return
@@ -81,6 +109,7 @@ type modelJSON struct {
 	Assets         int      `json:"assets"`
 	Form           string   `json:"form"`
 	Factors        []string `json:"factors"`
+	FactorReturns  string   `json:"factor_returns,omitempty"`
 	Selected       []string `json:"selected"`
 	Loglik         number   `json:"loglik"`
 	Iterations     int      `json:"iterations"`
@@ -97,6 +126,10 @@ func newModelJSON(f *core.Fitted) modelJSON {
 	if f.Model.Covariance != nil {
 		form = "covariance"
 	}
+	var origin string
+	if f.Explained != nil {
+		origin = map[bool]string{true: "inferred", false: "estimator"}[f.Explained.Inferred]
+	}
 	thin := []string{}
 	for i, isThin := range f.Thin {
 		if isThin {
@@ -107,7 +140,7 @@ func newModelJSON(f *core.Fitted) modelJSON {
 		Thin: thin, auditJSON: newAuditJSON(f.Audit, f.Changes),
 		Name: f.Name, Estimator: f.Estimator, Selector: f.Selector,
 		Date: data.FormatDate(f.Date), Periods: f.Periods, Assets: len(f.Assets),
-		Form: form, Factors: list(f.Model.Factors), Selected: list(f.Selected),
+		Form: form, Factors: list(f.Model.Factors), FactorReturns: origin, Selected: list(f.Selected),
 		Loglik: number(f.Loglik), Iterations: f.Iterations, Converged: f.Converged,
 		Seconds: number(f.Seconds), PeriodsPerYear: number(f.PeriodsPerYear), Warnings: list(f.Warnings),
 	}

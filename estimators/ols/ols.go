@@ -53,3 +53,13 @@ func (*Estimator) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 	fit.Loglik, err = factor.InSample(p, fit.Model) // here it can use S, which the host would have to form again
 	return fit, err
 }
+
+// Explain returns each period's regression on the latest exposures.
+func (*Estimator) Explain(_ context.Context, p risk.Problem) (*risk.Explanation, error) {
+	moments, err := factor.NewMoments(p, factor.FormRows, 0)
+	if err != nil {
+		return nil, err
+	}
+	_, exposures := p.Exposures()
+	return moments.Explain(p, exposures), nil
+}
