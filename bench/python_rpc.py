@@ -52,7 +52,7 @@ returns {{
 }}
 model "m" {{
   window = {window}
-  estimator "ledoit_wolf" {{}}
+  estimator "sklearn_lw" {{}}
 }}
 backtest {{ from = "{first}" }}
 """

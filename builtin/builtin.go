@@ -3,15 +3,27 @@ package builtin
 
 import (
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/estimators/capm"
+	"hyfa.dev/hyfa/estimators/crosssection"
 	"hyfa.dev/hyfa/estimators/fa"
 	"hyfa.dev/hyfa/estimators/ffa"
 	"hyfa.dev/hyfa/estimators/hfa"
+	"hyfa.dev/hyfa/estimators/ledoitwolf"
 	"hyfa.dev/hyfa/estimators/ols"
+	"hyfa.dev/hyfa/estimators/pca"
+	"hyfa.dev/hyfa/estimators/sample"
+	"hyfa.dev/hyfa/estimators/timeseries"
 	"hyfa.dev/hyfa/selectors/exhaustive"
+	"hyfa.dev/hyfa/selectors/fixed"
 	"hyfa.dev/hyfa/selectors/greedy"
+	"hyfa.dev/hyfa/selectors/stepwise"
 )
 
 // Components returns each of them with its default options.
 func Components() []risk.Component {
-	return []risk.Component{fa.New(), ffa.New(), hfa.New(), ols.New(), greedy.New(), exhaustive.New()}
+	return []risk.Component{
+		fa.New(), ffa.New(), hfa.New(), ols.New(),
+		sample.New(), ledoitwolf.New(), pca.New(), capm.New(), timeseries.New(), crosssection.New(),
+		greedy.New(), exhaustive.New(), stepwise.New(), fixed.New(),
+	}
 }

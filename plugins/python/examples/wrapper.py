@@ -2,4 +2,4 @@ from sklearn.covariance import LedoitWolf
 
 import hyfa
 
-hyfa.serve(hyfa.from_sklearn(LedoitWolf(assume_centered=True, store_precision=False), name="ledoit_wolf"))
+hyfa.serve(hyfa.from_sklearn(LedoitWolf(assume_centered=True, store_precision=False), name="sklearn_lw"))

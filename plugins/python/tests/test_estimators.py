@@ -85,3 +85,15 @@ def test_a_full_covariance_of_5000_assets_crosses(study: Study) -> None:
         -(5000 * np.log(2 * np.pi) + np.log(d).sum() + np.log(gain) + y @ (y / d) - (u @ (y / d)) ** 2 / gain) / 2
     )
     assert_allclose(study.results("run").scores["loglik"], [expected], rtol=1e-10)
+
+
+def test_options_name_the_series_and_fields_that_arrive(study: Study) -> None:
+    returns, record = market(), study.folder / "record.pickle"
+    blocks = 'series "s" {\npath = "returns.csv"\nkind = "log"\n}\nfield "f" { path = "returns.csv" }\n'
+    options = f'path = "{record.as_posix()}"\nindex = "A0001"\nsizes = "f"'
+    study.write(returns, [PROBES], blocks, model("m", "recorder", options), backtest(returns, 2))
+    study.results("run")
+    last = recorded(record)[-1]
+    assert list(last["series"]) == ["A0001"]
+    assert_array_equal(last["series"]["A0001"], returns["A0001"][:-1])
+    assert_array_equal(last["fields"]["f"], returns[:-1])

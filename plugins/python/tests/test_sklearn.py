@@ -17,14 +17,14 @@ def fit(estimator: object, memory: hyfa.Memory, seed: int = 0) -> hyfa.Fit:
 
 def test_ledoit_wolf_through_the_plugin_equals_calling_it(study: Study) -> None:
     returns = market(300, 40)  # enough to travel by pipe
-    study.write(returns, [WRAPPER], model("lw", "ledoit_wolf", "assume_centered = false", "window = 250"))
+    study.write(returns, [WRAPPER], model("lw", "sklearn_lw", "assume_centered = false", "window = 250"))
     expected = LedoitWolf().fit(np.ascontiguousarray(returns)[-250:]).covariance_
     assert_array_equal(study.results("fit").covariance, expected)
 
 
 def test_ledoit_wolf_scores_the_same_in_a_walk_forward(study: Study) -> None:
     returns = market()
-    study.write(returns, [WRAPPER], model("lw", "ledoit_wolf", settings="window = 30"), backtest(returns, 40))
+    study.write(returns, [WRAPPER], model("lw", "sklearn_lw", settings="window = 30"), backtest(returns, 40))
     rows = returns.to_numpy()
     forecasts = {t: LedoitWolf(assume_centered=True).fit(rows[t - 30 : t]).covariance_ for t in range(40, 80)}
     expected = [multivariate_normal(cov=forecast).logpdf(rows[t]) for t, forecast in forecasts.items()]

@@ -15,6 +15,8 @@ class Recorder(hyfa.Estimator):
     """Appends each problem to a file, and counts its fits in its state."""
 
     path: str = "record.pickle"
+    index: str = hyfa.option("", reads="series")
+    sizes: str = hyfa.option("", reads="field")
 
     def fit(self, problem: hyfa.Problem) -> hyfa.Fit:
         history, count = problem.history, int(problem.start or b"0") + 1
@@ -25,6 +27,8 @@ class Recorder(hyfa.Estimator):
             "moments": problem.moments(),
             "exposures": problem.exposures(),
             "past_exposures": history.past_exposures,
+            "series": dict(history.series),
+            "fields": dict(history.fields),
         }
         with open(self.path, "ab") as file:
             pickle.dump(seen, file)
