@@ -91,7 +91,10 @@ func (s *Scorer) forecastBasket() {
 	g, b, assets := s.gaussian, &s.basket, s.vector(volatilityRow)
 	g.Variances(s.engine, assets, s.basketVols[:], b.weights)
 	if model := g.Model(); model.Covariance == nil {
-		s.explanation = Explanation{Variances: floats.Sum(assets.Row(0)), Specific: floats.Sum(model.Specific)}
+		s.explanation = Explanation{Variances: floats.Sum(assets.Row(0))}
+		for _, variance := range model.Specific { // floats.Sum would round by the slice's alignment, which RPC changes
+			s.explanation.Specific += variance
+		}
 		g.InverseDiagonal(s.engine, s.vector(inverseDiagonalRow))
 	}
 	s.industryVols = slices.Grow(s.industryVols[:0], len(b.members))[:len(b.members)]
