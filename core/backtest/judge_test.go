@@ -99,3 +99,32 @@ func TestIndustriesAreTestedEvenIfTheModelIgnoresThem(t *testing.T) {
 	omega, y := covarianceAfter(t, 39, 0, 1), market.Returns.RawRowView(39)
 	rt.Near(t, "z", last.Z, (y[0]+y[1])/math.Sqrt(mat.Sum(omega.SliceSym(0, 2))), 1e-9)
 }
+
+func TestScoresDoNotDependOnTheOrderOfAssets(t *testing.T) {
+	late := rt.Draw(2, 60, assets, 0, 2)
+	late.Fill(1, 0, 45, math.NaN()) // joins the universe during the walk
+	walk := func(order ...int) []backtest.Period {
+		returns, names := mat.DenseCopyOf(late.Returns), make([]string, assets)
+		for column, asset := range order {
+			returns.SetCol(column, mat.Col(nil, asset, late.Returns))
+			names[column] = fmt.Sprint("asset ", asset)
+		}
+		s, _ := setUp(t, backtest.Calendar{First: 40, End: 60, RefitEvery: 1})
+		var err error
+		s.Panel, err = data.NewPanel(rt.Dates(60), names, returns)
+		rt.Check(t, err)
+		s.View, err = s.Panel.Columns(nil)
+		rt.Check(t, err)
+		s.Tape, s.Capabilities.Gaps = screen.Run(s.Panel, 60), true
+		record := backtest.Walk(t.Context(), s)
+		rt.Check(t, record.Err)
+		return record.Periods
+	}
+	want := walk(0, 1, 2, 3, 4, 5, 6, 7)
+	rt.Equal(t, "the assets, first and last", []int{want[0].Assets, want[19].Assets}, []int{assets - 1, assets})
+	for i, got := range walk(5, 7, 0, 3, 6, 2, 1, 4) {
+		for family := range score.Families {
+			rt.Near(t, family.String(), got.Tallies[family].Z, want[i].Tallies[family].Z, 1e-8)
+		}
+	}
+}

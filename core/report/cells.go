@@ -53,6 +53,9 @@ func duration(seconds float64) string {
 	}
 }
 
+// quoted sets a name apart from the sentence around it.
+func quoted(name string) string { return `"` + name + `"` }
+
 func count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -88,7 +88,7 @@ func TestThePageGivesTheFigures(t *testing.T) {
 
 func TestTheVerdictOwnsUpToTiesAndBias(t *testing.T) {
 	c := backtestOf(t, 3, 12, 30)
-	names := []any{c.Summaries[0].Name, c.Summaries[1].Name}
+	names := []any{`"` + c.Summaries[0].Name + `"`, `"` + c.Summaries[1].Name + `"`}
 	for want, tied := range map[string][2]bool{
 		"%[1]s forecasts risk best of 3 models":                {false, false},
 		"%s scores highest, but %s cannot be told from it":     {true, false},
@@ -100,10 +100,10 @@ func TestTheVerdictOwnsUpToTiesAndBias(t *testing.T) {
 	}
 	families := &c.Summaries[0].Horizons[0].Families
 	for i := range families {
-		families[i].Bias, families[i].BiasStderr = 1.5, 0.3
+		families[i].Bias = 1.25 // 30 periods allow 1.258
 	}
 	wantParts(t, wordsOf(pageOf(t, c)), "No test portfolio shows a clear bias")
-	families[len(families)-1].BiasStderr = 0.2
+	families[len(families)-1].Bias = 1.5
 	wantParts(t, wordsOf(pageOf(t, c)), "understates the risk of the minimum-variance portfolio", "was 1.50 times")
 }
 
@@ -136,4 +136,18 @@ func TestALongBacktestMakesASmallPage(t *testing.T) {
 	if size := len(pageOf(t, c)); size > 300_000 {
 		t.Errorf("the page has %d bytes", size)
 	}
+}
+
+func TestChartsShowWhatVariesAndNameWhatTheyLeaveOut(t *testing.T) {
+	c := backtestOf(t, 8, 15, 30)
+	const straggler, counts = `Too far behind to be drawn: "model 2"`, "The number of factors, where it varied"
+	if words := wordsOf(pageOf(t, c)); strings.Contains(words, straggler) || strings.Contains(words, counts) {
+		t.Errorf("nothing is far behind or varies, but the page says:\n%s", words)
+	}
+	c.Records[7].Periods[0].Loglik -= 1e6
+	for _, r := range c.Records {
+		r.Periods[10].Factors++
+	}
+	c.Summaries = backtest.Compare(c.Records, c.PeriodsPerYear)
+	wantParts(t, wordsOf(pageOf(t, c)), straggler, counts)
 }

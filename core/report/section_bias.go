@@ -25,8 +25,8 @@ func biasSection(models []entrant) page.Section {
 		"understated. An optimiser seeks out a model's errors, so they show most in the optimised portfolios."))
 	s.Add(rollingBias(models)...)
 	s.Add(familyTable("Over the whole backtest", models, biasCell),
-		page.Note("A shaded figure is more than 10% and two standard errors from 1: orange where risk was understated, "+
-			"and blue where it was overstated. Darker is beyond 0.8 to 1.25."))
+		page.Note("A shaded figure is over 10% from 1, and further than chance would take it with normal returns: "+
+			"orange where risk was understated, and blue where it was overstated. Darker is beyond 0.8 to 1.25."))
 	return s
 }
 
@@ -51,8 +51,7 @@ func rollingBias(models []entrant) []page.Block {
 			Rules: []float64{1}, Least: []float64{0.8, 1.25}, Panel: true,
 		}
 		if family == score.MinVar || family == score.Equal { // the band is that of a single portfolio
-			chance := math.Sqrt(2 / float64(width))
-			chart.Band = []float64{1 - chance, 1 + chance}
+			chart.Band = []float64{1 - chanceBias(width), 1 + chanceBias(width)}
 		}
 		for _, m := range models {
 			series := page.Series{Key: m.key(), Values: score.RollingBias(backtest.Tallies(m.periods, family), width)}
@@ -108,10 +107,13 @@ func scoreTable(title string, models []entrant, columns []scoreColumn) page.Tabl
 
 func biasCell(s score.Summary) page.Cell { return page.Cell{Text: fixed(s.Bias, 2), Tone: biasTone(s)} }
 
+// chanceBias is how far from 1 a right forecast of one portfolio strays 5% of the time, with normal returns.
+// The estimated error would not do: a crash that a model missed would widen it enough to excuse the model.
+func chanceBias(periods int) float64 { return math.Sqrt(2 / float64(periods)) }
+
 // biasTone marks a bias that is both large enough to matter and beyond chance.
 func biasTone(s score.Summary) page.Tone {
-	off, stderr := math.Abs(s.Bias-1), s.BiasStderr/min(s.Bias, 1) // a low bias shrinks its own error
-	switch marked := off > 0.1 && off > 2*stderr; {
+	switch marked := math.Abs(s.Bias-1) > max(0.1, chanceBias(s.Periods)); {
 	case !marked:
 		return page.Plain
 	case s.Bias > 1.25:

@@ -20,7 +20,7 @@ func costSection(models []entrant) page.Section {
 		XTitle: "Milliseconds for each " + best.unit() + " scored, on a logarithmic scale", XScale: page.Logarithmic,
 	}
 	const lopsided = 3 // the worst model's shortfall over the median's
-	if len(models) > 2 && models[len(models)-1].Difference < lopsided*models[len(models)/2].Difference {
+	if len(models) > page.Inks && models[len(models)-1].Difference < lopsided*models[len(models)/2].Difference {
 		chart.YScale, chart.Title = page.Root, chart.Title+", on a square-root scale"
 	}
 	var efficient []string
@@ -29,11 +29,11 @@ func costSection(models []entrant) page.Section {
 		point := page.Point{Key: m.key(), Short: strconv.Itoa(m.rank), X: milliseconds, Y: m.Difference}
 		chart.Points = append(chart.Points, point)
 		if len(chart.Steps) == 0 || point.X < chart.Steps[len(chart.Steps)-1].X {
-			chart.Steps, efficient = append(chart.Steps, point), append(efficient, m.Name)
+			chart.Steps, efficient = append(chart.Steps, point), append(efficient, quoted(m.Name))
 		}
 	}
 	slices.SortFunc(chart.Steps, func(a, b page.Point) int { return cmp.Compare(a.X, b.X) })
-	finding := best.Name + " is both the most accurate and the quickest."
+	finding := quoted(best.Name) + " is both the most accurate and the quickest."
 	if len(efficient) > 1 {
 		finding = "The line joins the models that no other beats on both counts: " + strings.Join(efficient, ", ") + "."
 	}

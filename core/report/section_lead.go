@@ -27,8 +27,11 @@ func leadSection(models []entrant) page.Section {
 		})
 		all.Series, reaches = append(all.Series, series), append(reaches, floats.Norm(series.Values, math.Inf(1)))
 	}
-	s.Add(page.Text("A line that falls steadily is a model that is steadily worse. " +
-		"One that falls in a few steps lost on a few dates, and says less about the future."))
+	s.Add(page.Text("A line that falls steadily is a model that is steadily worse. "+
+		"One that falls in a few steps lost on a few dates, and says less about the future."), all)
+	if stragglers != "" {
+		s.Add(page.Note(stragglers))
+	}
 
 	const squeezed = 0.3 // of the chart's height
 	leaders, furthest := 1, slices.Max(reaches)
@@ -36,12 +39,7 @@ func leadSection(models []entrant) page.Section {
 		leaders++
 	}
 	if leaders > 1 {
-		s.Add(page.Lines{Title: all.Title + ": the closest rivals", Dates: all.Dates, Series: all.Series[:leaders]})
-		all.Title = "The same for the whole field"
-	}
-	s.Add(all)
-	if stragglers != "" {
-		s.Add(page.Note(stragglers))
+		s.Add(page.Lines{Title: "The closest rivals, enlarged", Dates: all.Dates, Series: all.Series[:leaders]})
 	}
 	return s
 }
@@ -57,7 +55,7 @@ func withoutStragglers(models []entrant) (_ []entrant, note string) {
 	}
 	var names []string
 	for _, m := range models[first:] {
-		names = append(names, m.Name)
+		names = append(names, quoted(m.Name))
 	}
 	return models[:first], "Too far behind to be drawn: " + strings.Join(names, ", ") + "."
 }

@@ -28,7 +28,9 @@ func settingsSection(c *core.Comparison, audit auditJSON) page.Section {
 	s.Add(study, modelSettings(c.Audit.Models, shared))
 
 	const mostInputs = 12 // a folder may hold a file for each asset
-	inputs := page.Table{Title: "Inputs", Columns: page.Columns(page.Words, "File", "SHA-256", "Bytes")}
+	inputs := page.Table{Title: "Inputs", Columns: []page.Column{
+		{Title: "File", Kind: page.Words}, {Title: "SHA-256"}, {Title: "Bytes"},
+	}}
 	for _, input := range audit.Inputs[:min(len(audit.Inputs), mostInputs)] {
 		inputs.Rows = append(inputs.Rows, page.Cells(input.Path, input.SHA256, fmt.Sprint(input.Size)))
 	}

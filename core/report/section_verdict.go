@@ -15,11 +15,11 @@ import (
 func verdictSection(c *core.Comparison, models []entrant) page.Section {
 	s := page.Section{Title: "Verdict"}
 	if len(models) == 0 {
-		s.Add(page.Headline(verdict(nil)))
+		s.Add(page.Headline(verdict(nil, quoted)))
 		return s
 	}
 	best := models[0]
-	sentences := []string{verdict(c.Summaries), calibration(best)}
+	sentences := []string{verdict(c.Summaries, quoted), calibration(best)}
 	if failed := len(c.Records) - len(models); failed > 0 {
 		sentences = append(sentences, count(failed, "model")+" did not finish; see the warnings.")
 	}
@@ -39,15 +39,15 @@ func headline(models []entrant) string {
 			tied++
 		}
 	}
-	switch best := models[0].Name; {
+	switch best := quoted(models[0].Name); {
 	case len(models) == 1:
 		return best + " is the only model scored."
 	case tied == 0 && len(models) == 2:
-		return fmt.Sprintf("%s forecasts risk better than %s.", best, models[1].Name)
+		return fmt.Sprintf("%s forecasts risk better than %s.", best, quoted(models[1].Name))
 	case tied == 0:
 		return fmt.Sprintf("%s forecasts risk best of %s.", best, count(len(models), "model"))
 	case tied == 1 && models[1].AmongBest:
-		return fmt.Sprintf("%s scores highest, but %s cannot be told from it.", best, models[1].Name)
+		return fmt.Sprintf("%s scores highest, but %s cannot be told from it.", best, quoted(models[1].Name))
 	default:
 		return fmt.Sprintf("%s scores highest, but %s cannot be told from it.", best, count(tied, "other model"))
 	}
@@ -62,14 +62,14 @@ func calibration(m entrant) string {
 		}
 	}
 	if worst == score.Families {
-		return "No test portfolio shows a clear bias in the forecasts of " + m.Name + "."
+		return "No test portfolio shows a clear bias in the forecasts of " + quoted(m.Name) + "."
 	}
 	direction := "understates"
 	if families[worst].Bias < 1 {
 		direction = "overstates"
 	}
 	return fmt.Sprintf("%s %s the risk of %s, where volatility was %s times its forecast.",
-		m.Name, direction, familyWords[worst].phrase, fixed(families[worst].Bias, 2))
+		quoted(m.Name), direction, familyWords[worst].phrase, fixed(families[worst].Bias, 2))
 }
 
 func keyFigures(m entrant) page.Tiles {

@@ -24,7 +24,7 @@ type view struct {
 }
 
 func newView(c *core.Comparison) view {
-	v := view{Span: span(c.Records), Verdict: []string{verdict(c.Summaries)}}
+	v := view{Span: span(c.Records), Verdict: []string{verdict(c.Summaries, grid.Printable)}}
 	if ties := ties(c.Summaries); ties != "" {
 		v.Verdict = append(v.Verdict, ties)
 	}
@@ -73,14 +73,14 @@ func span(records []backtest.Record) string {
 		data.FormatDate(periods[0].Date), data.FormatDate(periods[len(periods)-1].Date))
 }
 
-func verdict(ranked []backtest.Summary) string {
+func verdict(ranked []backtest.Summary, show func(name string) string) string {
 	switch len(ranked) {
 	case 0:
 		return "No model finished."
 	case 1:
-		return grid.Printable(ranked[0].Name) + " has no other model to be compared with."
+		return show(ranked[0].Name) + " has no other model to be compared with."
 	}
-	best, second := grid.Printable(ranked[0].Name), grid.Printable(ranked[1].Name)
+	best, second := show(ranked[0].Name), show(ranked[1].Name)
 	lead, stderr := math.Abs(ranked[1].Difference), ranked[1].DifferenceStderr
 	margin := fmt.Sprintf("%s leads %s by %s a period", best, second, withError(lead, stderr))
 	switch {

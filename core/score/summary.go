@@ -5,6 +5,7 @@ import "math"
 // Summary pools one family's portfolios over a backtest. Every figure is NaN if it had none.
 type Summary struct {
 	Count            int // of forecasts: portfolios times periods
+	Periods          int // that had any
 	Bias, BiasStderr float64
 	Volatility       float64 // the root mean square return, annualised
 
@@ -27,7 +28,7 @@ func Summarise(tallies, other []Tally, periodsPerYear float64) Summary {
 	}
 	n, difference := float64(pooled.Count), MeanOf(differences)
 	return Summary{
-		Count: pooled.Count, Bias: pooled.Bias(),
+		Count: pooled.Count, Periods: len(qlikes), Bias: pooled.Bias(),
 		// Portfolios move together, so the error comes from the periods' means, by the delta method.
 		BiasStderr: MeanOf(squares).Stderr / (2 * math.Sqrt(pooled.MeanZSquare())),
 		Volatility: math.Sqrt(pooled.ReturnSquares / n * periodsPerYear),
