@@ -116,3 +116,22 @@ func TestABadExplanationIsRefused(t *testing.T) {
 	_, err = core.Orchestrator{Provider: library}.Fit(t.Context(), study, "", time.Time{})
 	rt.Fails(t, err, "bad explanation", "5×8, not 5×3")
 }
+
+func TestBaselinesWalkARaggedMarketWithoutItsFutureOnAnyThreads(t *testing.T) {
+	const cut = 84
+	walk := func(market rt.Market, workers int) []backtest.Record {
+		study, stepwise := screenedStudy(t, market), plainModel("crosssection", nil)
+		stepwise.Name, stepwise.Selector = "stepwise", &session.Choice{Name: "stepwise"}
+		study.Models = []core.Model{stepwise}
+		for _, name := range []string{"sample", "ledoit_wolf", "pca", "capm", "crosssection"} {
+			study.Models = append(study.Models, plainModel(name, nil))
+		}
+		return rt.Records(t, orchestrator(t, workers), study)
+	}
+	altered := messy()
+	altered.Returns.Slice(cut, periods, 0, assets).(*mat.Dense).Copy(rt.Draw(6, periods-cut, assets, 0, 1).Returns)
+	got, before := walk(altered, 12), cut-(periods-scored)
+	for i, want := range walk(messy(), 1) {
+		rt.Equal(t, want.Name+" before the change", got[i].Periods[:before], want.Periods[:before])
+	}
+}

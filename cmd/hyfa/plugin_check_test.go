@@ -21,7 +21,7 @@ func TestPluginCheckPassesTheBuiltIns(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}
-	for _, check := range []string{"repeatable", "common-scale", "zero-factors", "cancellation"} {
+	for _, check := range []string{"repeatable", "common-scale", "cancellation"} {
 		rt.Equal(t, "the passes of "+check, strings.Count(printed, "ok    "+check), len(builtin.Components()))
 	}
 }

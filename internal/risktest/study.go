@@ -10,7 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/session"
 )
 
-// Study returns a backtest, over the panel's last periods, of models that use every built-in between them.
+// Study returns a backtest, over the panel's last periods, of the factor analyses, ols and two selectors.
 func Study(panel *data.Panel, scored int) core.Study {
 	four := func(name string) session.Choice {
 		return session.Choice{Name: name, Options: risk.Options{"factors": 4}}
@@ -19,6 +19,7 @@ func Study(panel *data.Panel, scored int) core.Study {
 		Panel:    panel,
 		Backtest: &backtest.Schedule{From: panel.Dates[len(panel.Dates)-scored], Warmup: new(3)},
 		Models: []core.Model{
+			{Name: "adaptive", Estimator: session.Choice{Name: "adaptive"}},
 			{Name: "fa", Estimator: four("fa")},
 			{Name: "ffa", Estimator: four("ffa"), Memory: risk.Memory{Window: 50}},
 			{Name: "hfa", Estimator: four("hfa"), Memory: risk.Memory{HalfLife: 30}},
