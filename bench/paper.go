@@ -85,7 +85,8 @@ func Paper(
 }
 
 func (r publishedRow) model() core.Model {
-	m := core.Model{Name: r.label, Memory: risk.Memory{HalfLife: paperHalfLife}, Estimator: session.Choice{Name: r.estimator}}
+	m := core.Model{Name: r.label, Memory: risk.Memory{HalfLife: paperHalfLife}}
+	m.Estimator.Name = r.estimator
 	if r.factors > 0 {
 		m.Estimator.Options = risk.Options{"factors": r.factors}
 	}
@@ -97,7 +98,9 @@ func (r publishedRow) model() core.Model {
 
 // speedup times the paper's FA for a few days: plain EM on the rows, from a cold start each day. It still has our
 // kernel and our starting point, and skips rows of no weight, so it is faster than the paper's own program.
-func speedup(ctx context.Context, o core.Orchestrator, panel *data.Panel, row publishedRow, ffa backtest.Summary) (float64, error) {
+func speedup(
+	ctx context.Context, o core.Orchestrator, panel *data.Panel, row publishedRow, ffa backtest.Summary,
+) (float64, error) {
 	const days = 3
 	model := row.model()
 	model.Name = "the paper's FA"
@@ -109,7 +112,9 @@ func speedup(ctx context.Context, o core.Orchestrator, panel *data.Panel, row pu
 }
 
 // walk scores one model on the panel's last days.
-func walk(ctx context.Context, o core.Orchestrator, panel *data.Panel, m core.Model, days int) (backtest.Summary, error) {
+func walk(
+	ctx context.Context, o core.Orchestrator, panel *data.Panel, m core.Model, days int,
+) (backtest.Summary, error) {
 	schedule := &backtest.Schedule{From: panel.Dates[len(panel.Dates)-days], Warmup: new(paperDays)}
 	comparison, err := o.Run(ctx, core.Study{Panel: panel, Models: []core.Model{m}, Backtest: schedule})
 	if err != nil {

@@ -109,7 +109,7 @@ def openblas_gflops(m: int, k: int, threads: int) -> float:
     s, b = random.random((m, m)), random.random((k, m))
     spellings = [(s, b.T), (s, np.ascontiguousarray(b.T)), (b, s)]
     with threadpool_limits(threads):
-        best = min(seconds(partial(np.matmul, x, y, out=x @ y), 5) for x, y in spellings)
+        best = min(seconds(partial(np.matmul, x, y, out=x @ y), 3) for x, y in spellings)
     return 2 * m * m * k / best / 1e9
 
 
@@ -117,8 +117,11 @@ def kernel(bench: Bench, shapes: list[tuple[int, int]] | None = None) -> None:
     header("S·Bᵀ, GFLOP/s", "m × k", "Threads", "hyfa", "OpenBLAS", "Ratio", "gonum", "Ratio", "Of peak", "Error")
     for threads in sorted({1, bench.threads}):
         for m, k in shapes or [(500, 10), (500, 13), (1000, 13)]:
-            (r,) = bench.measure("kernel", "--shape", f"{m}x{k}", "--threads", threads, "--samples", 5)
-            ours, theirs, gonum = r["gflops"], openblas_gflops(m, k, threads), r["gonum_gflops"]
+            # The two sides take turns, and each keeps its best, since a shared server's speed comes and goes.
+            measure = partial(bench.measure, "kernel", "--shape", f"{m}x{k}", "--threads", threads, "--samples", 3)
+            turns = [(measure()[0], openblas_gflops(m, k, threads)) for _ in range(2 if shapes else 4)]
+            r, theirs = max((turn[0] for turn in turns), key=lambda r: r["gflops"]), max(turn[1] for turn in turns)
+            ours, gonum = r["gflops"], max(turn[0]["gonum_gflops"] for turn in turns)
             ratios = (f"{theirs:.1f}", f"{ours / theirs:.2f}×", f"{gonum:.1f}", f"{ours / gonum:.1f}×")
             row(
                 f"{m} × {k}", threads, f"{ours:.1f}", *ratios, f"{ours / r['peak_gflops']:.0%}", f"{r['max_error']:.0e}"
@@ -178,14 +181,17 @@ def walk(bench: Bench) -> None:
 
 
 def reading(bench: Bench) -> None:
-    header("Reading a CSV, ms", "n × m", "MB", "pandas.read_csv", "hyfa validate, start to exit", "Ratio")
-    for n, m in ((1250, 300), (1600, 500), (2500, 5000)):
-        path = bench.simulate(n, m, 2)
+    def validate(path: Path) -> float:
         command = bench.command("validate", bench.study(path, 'model "m" {\nestimator "ffa" {}\n}'))
-        theirs = seconds(partial(pd.read_csv, path, index_col=0), 5)
-        ours = seconds(partial(subprocess.run, command, check=True, capture_output=True), 5)
-        sizes = (f"{n} × {m}", f"{path.stat().st_size / 1e6:.0f}")
-        row(*sizes, f"{1e3 * theirs:.0f}", f"{1e3 * ours:.0f}", f"{theirs / ours:.1f}×")
+        return seconds(partial(subprocess.run, command, check=True, capture_output=True))
+
+    # pandas is timed without starting Python, so hyfa's start, timed on a tiny file, is shown apart.
+    header("Reading a CSV, ms", "n × m", "MB", "pandas.read_csv", "hyfa validate", "Less its start", "Ratio")
+    for n, m in ((1250, 300), (1600, 500), (2500, 1000), (2500, 5000)):
+        start, path = validate(bench.simulate(60, 50, 2)), bench.simulate(n, m, 2)
+        theirs, ours = seconds(partial(pd.read_csv, path, index_col=0), 5), validate(path)
+        times = (f"{1e3 * t:.0f}" for t in (theirs, ours, ours - start))
+        row(f"{n} × {m}", f"{path.stat().st_size / 1e6:.0f}", *times, f"{theirs / (ours - start):.1f}×")
 
 
 def peak_memory(command: list[str]) -> int:

@@ -39,9 +39,11 @@ var knobs = []knob{
 		func() func(*kernel.Engine) { return all(updateWork(1200, 300, 8), updateWork(1000, 1000, 1)) },
 	},
 	{
-		"thread_work", func(t *kernel.Tuning) *int { return &t.ThreadWork }, []int{25_000, 50_000, 100_000, 200_000, 800_000},
+		"thread_work", func(t *kernel.Tuning) *int { return &t.ThreadWork },
+		[]int{25_000, 50_000, 100_000, 200_000, 800_000},
 		func() func(*kernel.Engine) {
-			return all(symmetricWork(80, 10, 20), symmetricWork(150, 10, 6), symmetricWork(300, 15, 1), rowsWork(13, 1000, 13, 6))
+			return all(symmetricWork(80, 10, 20), symmetricWork(150, 10, 6), symmetricWork(300, 15, 1),
+				rowsWork(13, 1000, 13, 6))
 		},
 	},
 }
@@ -53,7 +55,8 @@ func Tune(ctx context.Context, threads, samples int, progress func(done, total i
 	for done, k := range knobs {
 		progress(done, len(knobs))
 		work, standard := k.work(), *k.field(&best)
-		values := append([]int{standard}, slices.DeleteFunc(slices.Clone(k.values), func(v int) bool { return v == standard })...)
+		others := slices.DeleteFunc(slices.Clone(k.values), func(v int) bool { return v == standard })
+		values := append([]int{standard}, others...)
 		var rivals []func()
 		for _, value := range values {
 			config := kernel.Config{ISA: kernel.Best(), Threads: threads, Tuning: best}

@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/estimators/adaptive"
 	"hyfa.dev/hyfa/estimators/capm"
 	"hyfa.dev/hyfa/estimators/crosssection"
 	"hyfa.dev/hyfa/estimators/fa"
@@ -22,7 +23,7 @@ import (
 // Components returns each of them with its default options.
 func Components() []risk.Component {
 	return []risk.Component{
-		fa.New(), ffa.New(), hfa.New(), ols.New(),
+		adaptive.New(), fa.New(), ffa.New(), hfa.New(), ols.New(),
 		sample.New(), ledoitwolf.New(), pca.New(), capm.New(), timeseries.New(), crosssection.New(),
 		greedy.New(), exhaustive.New(), stepwise.New(), fixed.New(),
 	}

@@ -26,7 +26,7 @@ func (j *job) audit(spec data.Spec) Audit {
 	}
 	for _, m := range j.models {
 		model := m.Model
-		if model.Exposures = m.view.Names(); model.Memory == (risk.Memory{}) {
+		if model.Exposures = m.view.Names(); model.Memory == (risk.Memory{}) && !m.capabilities.OwnMemory {
 			model.Memory.HalfLife = risk.DefaultHalfLife
 		}
 		a.Models = append(a.Models, model)

@@ -21,10 +21,19 @@ func Write(draft *survey.Draft, folder string) ([]byte, error) {
 			return nil, err
 		}
 	}
+	choice := ""
+	if len(draft.Foreseeing) > 0 {
+		w.printf("\n# Left out, as they match the returns after their own dates: %s.\nlocals {\nexposures = [\n",
+			bytes.Join(quoteAll(draft.Foreseeing), []byte(", ")))
+		w.printf("%s,\n]\n}\n", bytes.Join(quoteAll(draft.Exposures), []byte(",\n")))
+		choice = "exposures = local.exposures\n"
+	}
+	w.printf("\n# The one to start with: it chooses its own factors and memory.\nmodel \"adaptive\" {\n"+
+		"%sestimator \"adaptive\" {}\n}\n", choice)
 	w.printf("\n# Factors found in the returns alone.\nmodel \"statistical\" {\n"+
 		"half_life = 200 # in periods\nestimator \"ffa\" { factors = %d }\n}\n", draft.Factors)
 	if draft.Hybrid {
-		w.exposureModels(draft)
+		w.exposureModels(draft, choice)
 	}
 	w.printf("\n# Scores each model's forecasts. Set from and to for other dates.\nbacktest {")
 	if !draft.From.IsZero() {
@@ -39,14 +48,7 @@ type writer struct {
 	folder string
 }
 
-func (w *writer) exposureModels(draft *survey.Draft) {
-	choice := ""
-	if len(draft.Foreseeing) > 0 {
-		w.printf("\n# Left out, as they match the returns after their own dates: %s.\nlocals {\nexposures = [\n",
-			bytes.Join(quoteAll(draft.Foreseeing), []byte(", ")))
-		w.printf("%s,\n]\n}\n", bytes.Join(quoteAll(draft.Exposures), []byte(",\n")))
-		choice = "exposures = local.exposures\n"
-	}
+func (w *writer) exposureModels(draft *survey.Draft, choice string) {
 	w.printf("\n# The exposures, with statistical factors for what they miss.\nmodel \"hybrid\" {\n"+
 		"%sestimator \"hfa\" { statistical = %d }\n}\n", choice, draft.Statistical)
 	w.printf("\n# The exposures alone, by regression.\nmodel \"fundamental\" {\n%sestimator \"ols\" {}\n}\n", choice)

@@ -50,7 +50,7 @@ func TestADraftRunsAsItIs(t *testing.T) {
 	must(err)
 	comparison, err := core.Orchestrator{Provider: library}.Run(t.Context(), file.Study)
 	must(err)
-	if len(comparison.Summaries) != 3 || len(comparison.Audit.Readings) != 4 || file.Study.Data.Status == nil {
+	if len(comparison.Summaries) != 4 || len(comparison.Audit.Readings) != 4 || file.Study.Data.Status == nil {
 		t.Errorf("got %+v from\n%s", comparison, text)
 	}
 }

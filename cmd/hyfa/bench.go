@@ -111,10 +111,11 @@ func benchTuneCommand() *cobra.Command {
 
 func benchCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "compare A.json B.json",
-		Short:   "Set two saved runs of bench kernel or bench fit side by side",
-		Example: "  hyfa bench fit --json > old.json   # and new.json, on the other server\n  hyfa bench compare old.json new.json",
-		Args:    cobra.ExactArgs(2),
+		Use:   "compare A.json B.json",
+		Short: "Set two saved runs of bench kernel or bench fit side by side",
+		Example: "  hyfa bench fit --json > old.json   # and new.json, on the other server\n" +
+			"  hyfa bench compare old.json new.json",
+		Args: cobra.ExactArgs(2),
 	}
 	return measurement(cmd, bench.CompareTable, func(paths []string, _ *progress) ([]bench.Comparison, error) {
 		matches, unmatched, err := bench.Compare(paths[0], paths[1])

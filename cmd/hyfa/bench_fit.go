@@ -72,7 +72,8 @@ func benchPaperCommand() *cobra.Command {
 		Example: "  hyfa bench paper\n  hyfa bench paper --experiment 3 --noise 3,5,10 --seeds 6",
 	}
 	experiments := cmd.Flags().IntSlice("experiment", []int{1, 2, 3}, "the experiments")
-	noises := cmd.Flags().Float64Slice("noise", []float64{5}, "the sizes δ of the noise: 5, 10 or, except in experiment 1, 3")
+	noises := cmd.Flags().Float64Slice("noise", []float64{5},
+		"the sizes δ of the noise: 5, 10 or, except in experiment 1, 3")
 	seeds := cmd.Flags().Int("seeds", 1, "the draws of the data to average over; one moves a level by up to 60")
 	return measurement(cmd, bench.PaperTable, func(_ []string, bars *progress) (results []bench.PaperResult, _ error) {
 		if *seeds < 1 {

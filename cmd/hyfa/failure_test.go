@@ -132,7 +132,7 @@ func TestPluginThatFailsMidway(t *testing.T) {
 
 func TestPluginThatDoesNotStart(t *testing.T) {
 	for command, want := range map[string]string{
-		`["faulty-plugin", "future"]`:              "it speaks version 2 of the plugin protocol, and this hyfa speaks version 1",
+		`["faulty-plugin", "future"]`:              "it speaks version 2 of the plugin protocol",
 		`["faulty-plugin", "public"]`:              "which other users can reach",
 		`["faulty-plugin", "mute"]` + shortTimeout: "gave no answer in 3s",
 		`["echo", "hello"]`:                        "is no hyfa plugin",

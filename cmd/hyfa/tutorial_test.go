@@ -15,7 +15,7 @@ import (
 )
 
 // shell runs commands in a folder, and wants them to succeed.
-func shell(t *testing.T, dir, script string, env ...string) string {
+func shell(t *testing.T, dir, script string, env ...string) {
 	t.Helper()
 	command := exec.Command("sh", "-ec", script)
 	command.Dir, command.Env = dir, append(os.Environ(), env...)
@@ -23,7 +23,6 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", script, err, printed)
 	}
-	return string(printed)
 }
 
 // pythonPath returns a setting of PATH whose python3 has what the tutorial asks for.

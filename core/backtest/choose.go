@@ -2,7 +2,6 @@ package backtest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 
@@ -24,7 +23,7 @@ func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
 	step.InSample = func(ctx context.Context, sets []risk.Set) ([]float64, error) {
 		inTurn.Lock()
 		defer inTurn.Unlock()
-		if err := checkSets(step, sets); err != nil {
+		if err := step.CheckSets(sets); err != nil {
 			return nil, err
 		}
 		fits, err := w.fitter.fit(ctx, sets, false)
@@ -46,26 +45,7 @@ func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
 	case selection.Choice < 0 || selection.Choice >= len(selection.Proposals):
 		err = fmt.Errorf("the selector chose proposal %d of %d", selection.Choice, len(selection.Proposals))
 	default:
-		err = checkSets(step, selection.Proposals)
+		err = step.CheckSets(selection.Proposals)
 	}
 	return selection, session.Testify(w.Selector, err)
-}
-
-func checkSets(step risk.Step, sets []risk.Set) error {
-	for _, set := range sets {
-		for i, candidate := range set.Candidates {
-			if candidate < 0 || candidate >= len(step.Candidates) || i > 0 && candidate <= set.Candidates[i-1] {
-				return fmt.Errorf("the selector named the set %v, but a set is ascending indexes below %d",
-					set.Candidates, len(step.Candidates))
-			}
-		}
-		if !step.Affords(set.Candidates...) {
-			return fmt.Errorf("the selector named the set %v, which is over the budget of %d factors",
-				set.Candidates, *step.Budget)
-		}
-		if set.Statistical != nil && *set.Statistical < 0 {
-			return errors.New("the selector asked for a negative number of statistical factors")
-		}
-	}
-	return nil
 }

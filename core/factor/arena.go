@@ -50,7 +50,7 @@ func (a *arena) take(n int) []float64 {
 			return free[:n:n]
 		}
 	}
-	size := max(n, firstBlock<<min(len(a.blocks), 6))
+	size := max(n+n/4, firstBlock<<min(len(a.blocks), 6)) // spare room, since a history grows from fit to fit
 	a.blocks, a.used = append(a.blocks, kernel.NewMatrix(1, size).Data), n
 	return a.blocks[a.block][:n:n]
 }

@@ -16,8 +16,8 @@ type Parts struct {
 	Assets      []int         // the History's columns; nil is all
 	Names       []string      // of the fundamental factors
 	Exposures   kernel.Matrix // f×m
-	Covariance  kernel.Matrix // f×f
-	Statistical kernel.Matrix // s×m, of uncorrelated factors with unit variance
+	Covariance  kernel.Matrix // f×f, or k×k to cover the statistical factors too
+	Statistical kernel.Matrix // s×m; unless Covariance says otherwise, uncorrelated and of unit variance
 	Specific    []float64
 }
 
@@ -38,14 +38,14 @@ func (p Parts) Model() *risk.Model {
 		stacked.Slice(f, k).Copy(p.Statistical)
 	}
 	kernel.View(model.Exposures).Transpose(stacked)
-	for j := range f {
-		for i := range j + 1 {
-			model.FactorCovariance.SetSym(i, j, p.Covariance.At(i, j))
-		}
-	}
 	for j := f; j < k; j++ {
 		model.Factors = append(model.Factors, "stat_"+strconv.Itoa(j-f+1))
 		model.FactorCovariance.SetSym(j, j, 1)
+	}
+	for j := range p.Covariance.Rows {
+		for i := range j + 1 {
+			model.FactorCovariance.SetSym(i, j, p.Covariance.At(i, j))
+		}
 	}
 	return model
 }

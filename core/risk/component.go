@@ -27,6 +27,7 @@ type Capabilities struct {
 	PastExposures bool     // it reads the exposures of past dates, and not just the latest
 	Gaps          bool     // it takes missing returns; otherwise the host draws them from a factor model
 	Loglik        bool     // it sets Fit.Loglik; otherwise the host computes that from its model
+	OwnMemory     bool     // it has a default of its own for a model that sets no Memory
 	Fields        []string // the tables that it reads, by period and asset, such as market values
 	Series        []string // the series that it reads, by period, such as an index; see also Option.Reads
 }

@@ -2,6 +2,8 @@ package risk
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -34,6 +36,23 @@ type Step struct {
 // Affords reports whether the given candidates fit the budget together.
 func (s Step) Affords(candidates ...int) bool {
 	return s.Budget == nil || CountColumns(s.Candidates, candidates) <= *s.Budget
+}
+
+// CheckSets reports a set that is not one of the step's candidates, or is over its budget.
+func (s Step) CheckSets(sets []Set) error {
+	for _, set := range sets {
+		switch {
+		case checkIndexes("", set.Candidates, len(s.Candidates)) != nil:
+			return fmt.Errorf("the selector named the set %v, but a set is ascending indexes below %d",
+				set.Candidates, len(s.Candidates))
+		case !s.Affords(set.Candidates...):
+			return fmt.Errorf("the selector named the set %v, which is over the budget of %d factors",
+				set.Candidates, *s.Budget)
+		case set.Statistical != nil && *set.Statistical < 0:
+			return errors.New("the selector asked for a negative number of statistical factors")
+		}
+	}
+	return nil
 }
 
 // Extensions returns every set within the budget that is the given one and one more candidate.

@@ -10,7 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/session"
 )
 
-// Study returns a backtest, over the panel's last periods, of the factor analyses, ols and two selectors.
+// Study returns a backtest, over the panel's last periods, of adaptive, the factor analyses, ols and two selectors.
 func Study(panel *data.Panel, scored int) core.Study {
 	four := func(name string) session.Choice {
 		return session.Choice{Name: name, Options: risk.Options{"factors": 4}}

@@ -90,22 +90,7 @@ func (w walk) step(number int, last risk.Selection) risk.Step {
 }
 
 func (w walk) checkSets(sets []risk.Set) error {
-	for _, set := range sets {
-		for i, candidate := range set.Candidates {
-			if candidate < 0 || candidate >= len(w.candidates) || i > 0 && candidate <= set.Candidates[i-1] {
-				return fmt.Errorf("it named the set %v, but a set is ascending indexes below %d",
-					set.Candidates, len(w.candidates))
-			}
-		}
-		if factors := risk.CountColumns(w.candidates, set.Candidates); w.budget != nil && factors > *w.budget {
-			return fmt.Errorf("it named the set %v, of %d factors; an industries block counts by its columns",
-				set.Candidates, factors)
-		}
-		if set.Statistical != nil && *set.Statistical < 0 {
-			return fmt.Errorf("it asked for %d statistical factors", *set.Statistical)
-		}
-	}
-	return nil
+	return risk.Step{Candidates: w.candidates, Budget: w.budget}.CheckSets(sets)
 }
 
 // take has the selector take a step, and checks its answer as the host does.

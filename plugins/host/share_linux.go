@@ -44,7 +44,7 @@ func lend(pipe syscall.RawConn, piece []byte) (err error) {
 			vector := []unix.Iovec{{Base: &piece[0]}}
 			vector[0].SetLen(len(piece))
 			lent, err = unix.Vmsplice(int(descriptor), vector, unix.SPLICE_F_NONBLOCK)
-			return err != unix.EAGAIN //nolint:errorlint // a bare errno
+			return err != unix.EAGAIN
 		})
 		if closed != nil {
 			return closed

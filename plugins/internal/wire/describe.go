@@ -12,7 +12,7 @@ func EncodeDescription(d risk.Description) *pb.Component {
 		Name: d.Name, Kind: string(d.Kind), Help: d.Help, Fingerprint: d.Fingerprint,
 		Capabilities: &pb.Capabilities{
 			Exposures: d.Exposures, PastExposures: d.PastExposures, Gaps: d.Gaps, Loglik: d.Loglik,
-			Fields: d.Fields, Series: d.Series,
+			OwnMemory: d.OwnMemory, Fields: d.Fields, Series: d.Series,
 		},
 		Options: Each(d.Options, func(o risk.Option) *pb.Option {
 			return &pb.Option{
@@ -29,7 +29,7 @@ func DecodeDescription(c *pb.Component) risk.Description {
 	return risk.Description{
 		Info: risk.Info{Name: c.GetName(), Help: c.GetHelp(), Capabilities: risk.Capabilities{
 			Exposures: can.GetExposures(), PastExposures: can.GetPastExposures(), Gaps: can.GetGaps(),
-			Loglik: can.GetLoglik(), Fields: can.GetFields(), Series: can.GetSeries(),
+			Loglik: can.GetLoglik(), OwnMemory: can.GetOwnMemory(), Fields: can.GetFields(), Series: can.GetSeries(),
 		}},
 		Kind: risk.Kind(c.GetKind()), Fingerprint: c.GetFingerprint(),
 		Options: Each(c.GetOptions(), func(o *pb.Option) risk.Option {

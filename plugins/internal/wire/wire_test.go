@@ -121,7 +121,7 @@ func TestDescriptionsRoundTrip(t *testing.T) {
 	for _, component := range builtin.Components() {
 		want, err := risk.Describe(component)
 		rt.Check(t, err)
-		want.Loglik, want.Gaps, want.PastExposures = true, true, true
+		want.Loglik, want.Gaps, want.PastExposures, want.OwnMemory = true, true, true, true
 		want.Fields, want.Series, want.Fingerprint = []string{"value"}, []string{"index"}, "abc"
 		rt.Equal(t, want.Name, DecodeDescription(carried(t, EncodeDescription(want))), want)
 	}

@@ -60,20 +60,22 @@ class Candidate(_message.Message):
     def __init__(self, name: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Capabilities(_message.Message):
-    __slots__ = ["exposures", "fields", "gaps", "loglik", "past_exposures", "series"]
+    __slots__ = ["exposures", "fields", "gaps", "loglik", "own_memory", "past_exposures", "series"]
     EXPOSURES_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
     GAPS_FIELD_NUMBER: _ClassVar[int]
     LOGLIK_FIELD_NUMBER: _ClassVar[int]
+    OWN_MEMORY_FIELD_NUMBER: _ClassVar[int]
     PAST_EXPOSURES_FIELD_NUMBER: _ClassVar[int]
     SERIES_FIELD_NUMBER: _ClassVar[int]
     exposures: bool
     fields: _containers.RepeatedScalarFieldContainer[str]
     gaps: bool
     loglik: bool
+    own_memory: bool
     past_exposures: bool
     series: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, exposures: bool = ..., past_exposures: bool = ..., gaps: bool = ..., fields: _Optional[_Iterable[str]] = ..., series: _Optional[_Iterable[str]] = ..., loglik: bool = ...) -> None: ...
+    def __init__(self, exposures: bool = ..., past_exposures: bool = ..., gaps: bool = ..., fields: _Optional[_Iterable[str]] = ..., series: _Optional[_Iterable[str]] = ..., loglik: bool = ..., own_memory: bool = ...) -> None: ...
 
 class Cell(_message.Message):
     __slots__ = ["asset", "period", "span", "value"]

@@ -21,14 +21,14 @@ func (*estimator) Info() risk.Info {
 	return risk.Info{Name: "shrunk", Help: "The sample covariance, shrunk towards its diagonal."}
 }
 
-func (e *estimator) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
+func (e *estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	s := p.Moments() // weighted by the model's half_life or window
 	covariance := mat.NewSymDense(s.SymmetricDim(), nil)
 	covariance.ScaleSym(1-e.Shrinkage, s)
 	for i := range s.SymmetricDim() {
 		covariance.SetSym(i, i, s.At(i, i))
 	}
-	return risk.Fit{Model: &risk.Model{Covariance: covariance}}, nil
+	return risk.Fit{Model: &risk.Model{Covariance: covariance}}, ctx.Err()
 }
 
 func main() { plugins.Serve(defaults) }

@@ -276,7 +276,8 @@ type Capabilities struct {
 	Gaps          bool                   `protobuf:"varint,3,opt,name=gaps,proto3" json:"gaps,omitempty"` // without it, the host draws a value for every missing return
 	Fields        []string               `protobuf:"bytes,4,rep,name=fields,proto3" json:"fields,omitempty"`
 	Series        []string               `protobuf:"bytes,5,rep,name=series,proto3" json:"series,omitempty"`
-	Loglik        bool                   `protobuf:"varint,6,opt,name=loglik,proto3" json:"loglik,omitempty"` // without it, the host fetches every model and computes Fit.loglik itself
+	Loglik        bool                   `protobuf:"varint,6,opt,name=loglik,proto3" json:"loglik,omitempty"`                        // without it, the host fetches every model and computes Fit.loglik itself
+	OwnMemory     bool                   `protobuf:"varint,7,opt,name=own_memory,json=ownMemory,proto3" json:"own_memory,omitempty"` // if the model sets no half_life or window, it has a default of its own
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -349,6 +350,13 @@ func (x *Capabilities) GetSeries() []string {
 func (x *Capabilities) GetLoglik() bool {
 	if x != nil {
 		return x.Loglik
+	}
+	return false
+}
+
+func (x *Capabilities) GetOwnMemory() bool {
+	if x != nil {
+		return x.OwnMemory
 	}
 	return false
 }
@@ -2453,14 +2461,16 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04help\x18\x03 \x01(\tR\x04help\x120\n" +
 	"\aoptions\x18\x04 \x03(\v2\x16.hyfa.plugin.v1.OptionR\aoptions\x12@\n" +
 	"\fcapabilities\x18\x05 \x01(\v2\x1c.hyfa.plugin.v1.CapabilitiesR\fcapabilities\x12 \n" +
-	"\vfingerprint\x18\x06 \x01(\tR\vfingerprint\"\xaf\x01\n" +
+	"\vfingerprint\x18\x06 \x01(\tR\vfingerprint\"\xce\x01\n" +
 	"\fCapabilities\x12\x1c\n" +
 	"\texposures\x18\x01 \x01(\bR\texposures\x12%\n" +
 	"\x0epast_exposures\x18\x02 \x01(\bR\rpastExposures\x12\x12\n" +
 	"\x04gaps\x18\x03 \x01(\bR\x04gaps\x12\x16\n" +
 	"\x06fields\x18\x04 \x03(\tR\x06fields\x12\x16\n" +
 	"\x06series\x18\x05 \x03(\tR\x06series\x12\x16\n" +
-	"\x06loglik\x18\x06 \x01(\bR\x06loglik\"\xee\x01\n" +
+	"\x06loglik\x18\x06 \x01(\bR\x06loglik\x12\x1d\n" +
+	"\n" +
+	"own_memory\x18\a \x01(\bR\townMemory\"\xee\x01\n" +
 	"\x06Option\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12:\n" +
