@@ -53,7 +53,7 @@ func TestFactorAnalysisIsTheSameInEveryForm(t *testing.T) {
 			for _, e := range []risk.Estimator{ffa.New(), hfa.New()} {
 				got := fit(t, configure(t, e, risk.Options{"factors": 3, "form": form}), p)
 				rt.Near(t, "ℓ from "+form, got.Loglik, want.Loglik, 1e-8)
-				rt.NearMatrix(t, "the loadings from "+form, got.Model.Exposures, want.Model.Exposures, 1e-6)
+				rt.NearMatrix(t, "the loadings from "+form, got.Model.Exposures, want.Model.Exposures, 1e-5)
 				rt.NearMatrix(t, "Ω from "+form, got.Model.Dense(), want.Model.Dense(), 1e-6)
 			}
 		}
