@@ -9,6 +9,11 @@ exposures "styles" { path = "data/market/styles.csv" }
 
 industries "sector" { path = "data/market/sectors.csv" }
 
+# The one to start with: it chooses its own factors and memory.
+model "adaptive" {
+  estimator "adaptive" {}
+}
+
 # Factors found in the returns alone.
 model "statistical" {
   estimator "ffa" { factors = 10 }

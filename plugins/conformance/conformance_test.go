@@ -104,7 +104,7 @@ var flaws = []struct {
 	{"flawed", "deaf", "cancellation", "still running 2s after its context was cancelled", []place{library}},
 	{"flawed", "leaves its lock", "cancellation", "in a new session, after a fit|lock", []place{process}},
 
-	{"picky", "ignores the budget", "valid-proposals", "a budget of 4|it named the set|factors", both},
+	{"picky", "ignores the budget", "valid-proposals", "a budget of 4|named the set|factors", both},
 	{"picky", "counts from one", "valid-proposals", "at step 1: it chose proposal 5 of 5", both},
 	{"picky", "unsorted", "valid-proposals", "the set [1 0], but a set is ascending", both},
 	{"picky", "unseeded", "repeatable", "in a new session|and before it chose", both},
