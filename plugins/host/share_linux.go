@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -15,7 +16,10 @@ func share(_ string, pieces [][]byte) (path string, release func(), err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	release = func() { _, _ = reader.Close(), writer.Close() }
+	release = func() {
+		_, _ = reader.Close(), writer.Close()
+		runtime.KeepAlive(pieces) // or the collector could reuse pages that are lent, but not yet read
+	}
 	path = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), reader.Fd())
 	_, _ = unix.FcntlInt(reader.Fd(), unix.F_SETPIPE_SZ, 1<<20) // a smaller pipe is only slower
 	pipe, err := writer.SyscallConn()
