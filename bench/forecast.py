@@ -2,7 +2,7 @@
 
     python bench/forecast.py DATA [SET...]
 
-It needs what peers.py does, and the folder of market data that docs/adaptive.md describes. The peers are FactorAnalysis
+It needs what peers.py does, and the folder of market data that the tests use. The peers are FactorAnalysis
 with 10, 15 and 30 factors and LedoitWolf, each on the last 250 and 500 periods. The best is taken for each column apart.
 """
 
