@@ -49,7 +49,11 @@ func wideRows(dates []time.Time, assets []string) string {
 
 func BenchmarkLoad(b *testing.B) {
 	for _, layout := range []string{"wide", "long", "folder"} {
-		for _, size := range [][2]int{{250, 50}, {1600, 500}, {2500, 5000}} {
+		sizes := [][2]int{{250, 50}, {1600, 500}}
+		if layout == "wide" { // the others would take long to write
+			sizes = append(sizes, [2]int{2500, 5000})
+		}
+		for _, size := range sizes {
 			b.Run(fmt.Sprintf("%s/%dx%d", layout, size[0], size[1]), func(b *testing.B) {
 				source := layouts[layout](b, rt.Dates(size[0]), rt.Names("S", size[1]))
 				b.ReportAllocs()

@@ -84,10 +84,11 @@ func (f *fileReader) readWideExposure(ctx context.Context, name string) (*blockR
 		return nil, err
 	}
 	rows := &blockRows{names: []string{name}}
-	rows.origin = origin{p.name, func(i int) string { return p.row(i / len(p.assetsOn(0))) }}
+	rows.origin = origin{p.name, func(i int) string { return p.row(i / p.values.Cols) }}
 	var values []float64
-	for row, date := range p.dates {
-		rows.assets, values = append(rows.assets, p.assetsOn(row)...), append(values, p.values.Row(row)...)
+	for row := range p.values.Rows {
+		date, assets := p.keys(row)
+		rows.assets, values = append(rows.assets, assets...), append(values, p.values.Row(row)...)
 		for range p.values.Cols {
 			rows.dates = append(rows.dates, date)
 		}

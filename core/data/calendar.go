@@ -2,13 +2,15 @@ package data
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 )
 
-const day = 24 * time.Hour
+const (
+	day           = 24 * time.Hour
+	secondsPerDay = int64(day / time.Second)
+)
 
 // FormatDate returns t in ISO form, with the time of day only if it has one.
 func FormatDate(t time.Time) string {
@@ -34,7 +36,17 @@ func ParseDate(text string) (time.Time, error) {
 
 // calendarDay returns the day of t in its own zone, as midnight UTC.
 func calendarDay(t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+	return time.Unix(dayNumber(t)*secondsPerDay, 0).UTC()
+}
+
+// dayNumber counts the days from 1970 to that of t in its own zone.
+func dayNumber(t time.Time) int64 {
+	_, offset := t.Zone()
+	seconds := t.Unix() + int64(offset)
+	if seconds < 0 {
+		seconds -= secondsPerDay - 1 // so that the quotient is rounded down
+	}
+	return seconds / secondsPerDay
 }
 
 func isMidnight(t time.Time) bool {
@@ -43,46 +55,58 @@ func isMidnight(t time.Time) bool {
 }
 
 // calendar counts the periods of each day.
-type calendar map[time.Time]int
+type calendar struct {
+	days    []int64 // ascending, as dayNumber counts them
+	periods []int
+}
 
 func newCalendar(stamps []time.Time) calendar {
-	c := calendar{}
-	for _, t := range stamps {
-		c[calendarDay(t)]++
+	days := make([]int64, len(stamps))
+	for i, t := range stamps {
+		days[i] = dayNumber(t)
 	}
-	return c
+	slices.Sort(days)
+	periods := make([]int, 0, len(days))
+	for i := range days {
+		if i == 0 || days[i] != days[i-1] {
+			periods = append(periods, 0)
+		}
+		periods[len(periods)-1]++
+	}
+	return calendar{slices.Compact(days), periods}
 }
 
 // isIntraday reports whether times of day are needed to tell the periods apart. One day that is repeated among
 // daily rows does not make them so.
 func (c calendar) isIntraday() bool {
 	several := 0
-	for _, periods := range c {
+	for _, periods := range c.periods {
 		if periods > 1 {
 			several++
 		}
 	}
-	return 2*several >= len(c)
+	return 2*several >= len(c.days)
 }
 
 // periodsPerYear goes by the median day and the median step, which holidays do not move.
 func (c calendar) periodsPerYear() float64 {
-	days := slices.SortedFunc(maps.Keys(c), time.Time.Compare)
-	var steps []int
+	steps := make([]int, 0, len(c.days))
 	var weekdays [7]int
-	for i, d := range days {
-		weekdays[d.Weekday()]++
+	for i, d := range c.days {
+		weekdays[time.Unix(d*secondsPerDay, 0).UTC().Weekday()]++
 		if i > 0 {
-			steps = append(steps, int(d.Sub(days[i-1])/day))
+			steps = append(steps, int(d-c.days[i-1]))
 		}
 	}
 	step := 1
 	if slices.Sort(steps); len(steps) > 0 {
 		step = steps[(len(steps)-1)/2]
 	}
-	periodsPerDay := float64(slices.Sorted(maps.Values(c))[len(c)/2])
+	periods := slices.Clone(c.periods)
+	slices.Sort(periods)
+	periodsPerDay := float64(periods[len(periods)/2])
 	// Some markets trade on Sundays in place of Fridays, so only both days make a seven-day week.
-	if step == 1 && 14*min(weekdays[time.Saturday], weekdays[time.Sunday]) > len(days) {
+	if step == 1 && 14*min(weekdays[time.Saturday], weekdays[time.Sunday]) > len(c.days) {
 		return 365 * periodsPerDay
 	}
 	return daysPerYear(step) * periodsPerDay

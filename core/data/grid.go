@@ -3,7 +3,6 @@ package data
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -42,12 +41,15 @@ func (g *grid) period(stamp time.Time) time.Time {
 func (g *grid) setDates(stamps []time.Time) ([]int, error) {
 	calendar := newCalendar(stamps)
 	g.intraday, g.periodsPerYear = calendar.isIntraday(), calendar.periodsPerYear()
-	dates, order := make([]time.Time, len(stamps)), sequence(len(stamps))
+	g.dates = make([]time.Time, len(stamps))
 	for row, stamp := range stamps {
-		dates[row] = g.period(stamp)
+		g.dates[row] = g.period(stamp)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return dates[a].Compare(dates[b]) })
-	g.dates = pick(dates, order)
+	order := sequence(len(stamps))
+	if !slices.IsSortedFunc(g.dates, time.Time.Compare) {
+		slices.SortStableFunc(order, func(a, b int) int { return g.dates[a].Compare(g.dates[b]) })
+		g.dates = pick(g.dates, order)
+	}
 	for i := 1; i < len(order); i++ {
 		if g.dates[i].Equal(g.dates[i-1]) {
 			return nil, fmt.Errorf("%s has the date %s on both %s and %s; keep one row for each date, or set "+
@@ -73,56 +75,82 @@ func (r *reader) readGrid(ctx context.Context, want content) (*grid, error) {
 
 // joinPieces lays the pieces' values out by date and asset. Assets keep the order in which they first appear.
 func joinPieces(name string, pieces []*piece) (*grid, error) {
-	if len(pieces) == 1 && pieces[0].owners == nil {
-		return &pieces[0].grid, nil
+	if only := pieces[0]; len(pieces) == 1 && !only.isLong() {
+		if !only.values.Valid() {
+			only.values = only.values.Clone() // which pads its rows
+		}
+		return &only.grid, nil
 	}
 	g := &grid{intraday: slices.ContainsFunc(pieces, (*piece).isIntraday)}
 	g.origin = origin{name, func(row int) string { return FormatDate(g.dates[row]) }}
-	rows, columns := map[time.Time]int{}, map[string]int{}
-	for _, p := range pieces {
-		for _, stamp := range p.dates {
-			rows[g.period(stamp)] = 0
-		}
-		for _, asset := range slices.Concat(p.assets, p.owners) {
-			if _, ok := columns[asset]; !ok {
-				columns[asset], g.assets = len(g.assets), append(g.assets, asset)
-			}
-		}
-	}
-	if err := table.CheckShape(name, len(rows), len(columns)); err != nil {
+	rows, columns := g.joinDates(pieces), g.joinAssets(pieces)
+	if err := table.CheckShape(name, len(g.dates), len(g.assets)); err != nil {
 		return nil, err
 	}
-	g.dates = slices.SortedFunc(maps.Keys(rows), time.Time.Compare)
-	g.periodsPerYear, g.values = newCalendar(g.dates).periodsPerYear(), kernel.NewMatrix(len(rows), len(columns))
-	for t, date := range g.dates {
-		rows[date] = t
+	g.periodsPerYear, g.values = newCalendar(g.dates).periodsPerYear(), kernel.NewMatrix(len(g.dates), len(g.assets))
+	for t := range g.dates {
 		for i := range g.assets {
 			g.values.Set(t, i, math.NaN())
 		}
 	}
-	filled := NewBits(len(rows), len(columns))
-	for _, p := range pieces {
-		for row, stamp := range p.dates {
-			t := rows[g.period(stamp)]
-			for at, asset := range p.assetsOn(row) {
-				i := columns[asset]
+	filled := NewBits(len(g.dates), len(g.assets))
+	for k, p := range pieces {
+		for row := range p.values.Rows {
+			date, firstAsset := p.locate(row)
+			for at, value := range p.values.Row(row) {
+				t, i := int(rows[k][date]), int(columns[k][firstAsset+at])
 				if filled.At(t, i) {
-					return nil, g.repeated(pieces, g.dates[t], asset)
+					return nil, g.repeated(pieces, g.dates[t], g.assets[i])
 				}
 				filled.Set(t, i)
-				g.values.Set(t, i, p.values.At(row, at))
+				g.values.Set(t, i, value)
 			}
 		}
 	}
 	return g, nil
 }
 
+// joinDates sets the grid's dates to those of all pieces, and returns the row of each piece's dates.
+func (g *grid) joinDates(pieces []*piece) [][]int32 {
+	var periods table.Coder[int64]
+	rows := make([][]int32, len(pieces))
+	for k, p := range pieces {
+		rows[k] = make([]int32, len(p.dates))
+		for at, stamp := range p.dates {
+			rows[k][at] = periods.Code(g.period(stamp).UnixNano())
+		}
+	}
+	rowOfCode := make([]int32, len(periods.Values))
+	for t, period := range slices.Sorted(slices.Values(periods.Values)) {
+		rowOfCode[periods.Code(period)], g.dates = int32(t), append(g.dates, time.Unix(0, period).UTC())
+	}
+	for _, codes := range rows {
+		for at, code := range codes {
+			codes[at] = rowOfCode[code]
+		}
+	}
+	return rows
+}
+
+// joinAssets sets the grid's assets to those of all pieces, and returns the column of each piece's assets.
+func (g *grid) joinAssets(pieces []*piece) [][]int32 {
+	var assets table.Coder[string]
+	columns := make([][]int32, len(pieces))
+	for k, p := range pieces {
+		for _, asset := range p.assets {
+			columns[k] = append(columns[k], assets.Code(asset))
+		}
+	}
+	g.assets = assets.Values
+	return columns
+}
+
 // repeated names the first two places that give a value for one date and asset.
 func (g *grid) repeated(pieces []*piece, date time.Time, asset string) error {
 	var places []string
 	for _, p := range pieces {
-		for row, stamp := range p.dates {
-			if g.period(stamp).Equal(date) && slices.Contains(p.assetsOn(row), asset) {
+		for row := range p.values.Rows {
+			if stamp, assets := p.keys(row); g.period(stamp).Equal(date) && slices.Contains(assets, asset) {
 				places = append(places, p.name+", "+p.row(row))
 			}
 		}

@@ -7,42 +7,55 @@ import (
 	"slices"
 	"time"
 
+	"hyfa.dev/hyfa/core/data/table"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// piece is what one file gives to a grid. It is a grid itself, unless it has owners: then it has a single column
-// of values, and its dates are those of its rows, as stamped.
+// piece is what one file gives to a grid. It is a grid itself, unless it is long: then it has a single column of
+// values, and its dates, as stamped, and its assets are those that its rows refer to.
 type piece struct {
 	grid
-	owners []string // the asset of each row
+	dateCodes, assetCodes []int32 // if it is long, each row's index in dates and in assets
 }
 
-func (p *piece) assetsOn(row int) []string {
-	if p.owners == nil {
-		return p.assets
+func (p *piece) isLong() bool { return p.assetCodes != nil }
+
+// locate returns the index of a row's date, and of the asset of its first value.
+func (p *piece) locate(row int) (date, firstAsset int) {
+	if p.isLong() {
+		return int(p.dateCodes[row]), int(p.assetCodes[row])
 	}
-	return p.owners[row : row+1]
+	return row, 0
+}
+
+// keys returns a row's date, and the asset of each of its values.
+func (p *piece) keys(row int) (time.Time, []string) {
+	date, firstAsset := p.locate(row)
+	return p.dates[date], p.assets[firstAsset:][:p.values.Cols]
 }
 
 // isIntraday goes by one asset, since the daily closes of several exchanges are stamped with several times.
 func (p *piece) isIntraday() bool {
-	if p.owners == nil {
+	if !p.isLong() {
 		return p.intraday
 	}
 	var stamps []time.Time
-	for row, owner := range p.owners {
-		if owner == p.owners[0] {
-			stamps = append(stamps, p.dates[row])
+	for row, asset := range p.assetCodes {
+		if asset == 0 {
+			stamps = append(stamps, p.dates[p.dateCodes[row]])
 		}
 	}
 	return newCalendar(stamps).isIntraday()
 }
 
+// rowStamps are the dates of a file's rows, as stamped.
+type rowStamps = table.Coded[time.Time]
+
 // readPiece recognises the file's layout, and reads the wanted field.
 func (f *fileReader) readPiece(ctx context.Context, want content) (*piece, error) {
 	f.dateColumn = max(0, f.dateColumn)
-	stamps, err := f.file.Dates(f.dateColumn)
+	stamps, err := f.file.CodedDates(f.dateColumn)
 	if err != nil {
 		return nil, err
 	}
@@ -80,15 +93,15 @@ func (f *fileReader) readPiece(ctx context.Context, want content) (*piece, error
 }
 
 // findOwnerColumn returns the column that names each row's asset, or −1 if the table has none.
-func (f *fileReader) findOwnerColumn(stamps []time.Time) (int, error) {
+func (f *fileReader) findOwnerColumn(stamps rowStamps) (int, error) {
 	if f.AssetColumn != "" {
 		return findNamed(f.file.Path, f.Header, "asset_column", f.AssetColumn)
 	}
-	distinct := map[int64]bool{}
-	for _, stamp := range stamps {
-		distinct[stamp.UnixNano()] = true
+	distinct := table.Coder[int64]{Values: make([]int64, 0, len(stamps.Values))}
+	for _, stamp := range stamps.Values {
+		distinct.Code(stamp.UnixNano())
 	}
-	repeats := 3*len(distinct) <= 2*len(stamps)
+	repeats := 3*len(distinct.Values) <= 2*f.file.Len()
 	if column := findHeading(f.Header, assetHeadings); column >= 0 {
 		if repeats || !mayBeTicker(f.Header[column]) || namesFields(f.Header) ||
 			len(f.file.TextColumns([]int{column})) > 0 {
@@ -111,20 +124,25 @@ func (f *fileReader) findOwnerColumn(stamps []time.Time) (int, error) {
 
 // readColumns reads a column for each asset.
 func (f *fileReader) readColumns(
-	ctx context.Context, want content, stamps []time.Time, columns []int, assets []string,
+	ctx context.Context, want content, stamps rowStamps, columns []int, assets []string,
 ) (*piece, error) {
 	p := &piece{grid: grid{origin: fileOrigin(f.file), assets: assets}}
-	order, err := p.setDates(stamps)
+	order, err := p.setDates(stamps.Rows())
 	if err != nil {
 		return nil, err
 	}
 	f.file.Reorder(order)
+	if len(columns) == 1 { // a matrix would pad each of a folder's values to a row
+		values, err := f.file.Series(ctx, columns[0], want.unit)
+		p.values = columnOf(values)
+		return p, err
+	}
 	p.values, err = f.file.Numbers(ctx, columns, want.unit)
 	return p, err
 }
 
 // readStacked reads a table whose header has a level of fields and a level of assets, in either order.
-func (f *fileReader) readStacked(ctx context.Context, want content, stamps []time.Time) (*piece, error) {
+func (f *fileReader) readStacked(ctx context.Context, want content, stamps rowStamps) (*piece, error) {
 	fields, assets := f.file.Upper, f.Header
 	if !namesFields(unique(fields[1:])) && namesFields(unique(assets[1:])) {
 		fields, assets = assets, fields
@@ -144,15 +162,19 @@ func (f *fileReader) readStacked(ctx context.Context, want content, stamps []tim
 }
 
 func (f *fileReader) readLong(
-	ctx context.Context, want content, stamps []time.Time, assetColumn int, columns []int,
+	ctx context.Context, want content, stamps rowStamps, assetColumn int, columns []int,
 ) (*piece, error) {
 	f.Layout, f.AssetColumn = Long, f.Header[assetColumn]
-	p := &piece{grid: grid{origin: fileOrigin(f.file), dates: stamps}, owners: f.file.Text(assetColumn)}
-	if row := slices.Index(p.owners, ""); row >= 0 {
-		return nil, namelessRow(p.origin, row)
+	assets := f.file.CodedText(assetColumn)
+	p := &piece{
+		grid:      grid{origin: fileOrigin(f.file), dates: stamps.Values, assets: assets.Values},
+		dateCodes: stamps.Codes, assetCodes: assets.Codes,
+	}
+	if nameless := slices.Index(p.assets, ""); nameless >= 0 {
+		return nil, namelessRow(p.origin, assets.FirstRow(nameless))
 	}
 	if want.listing && f.Column == "" && findHeading(f.Header, want.fields[0]) < 0 {
-		p.values = columnOf(slices.Repeat([]float64{1}, len(stamps)))
+		p.values = columnOf(slices.Repeat([]float64{1}, f.file.Len()))
 		return p, nil
 	}
 	column, err := f.chooseColumn(want, columns)

@@ -86,7 +86,7 @@ func (f *fileReader) probeRows() (*Profile, error) {
 	named := findHeading(f.Header, assetHeadings)
 	owner := max(0, named)
 	if f.Layout = Static; f.dateColumn >= 0 || f.Table > 1 || holdsSeries(f.Header) && named < 0 {
-		stamps, err := f.file.Dates(max(0, f.dateColumn))
+		stamps, err := f.file.CodedDates(max(0, f.dateColumn))
 		if err != nil || f.dateColumn < 0 || f.Column != "" || holdsSeries(f.Header) {
 			return nil, err
 		}

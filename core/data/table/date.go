@@ -51,6 +51,11 @@ func parseDate(cell string, order dateOrder) (time.Time, bool) {
 
 // splitDate returns the digits of a date's parts, or no year if it is none. The day is empty in a month.
 func splitDate(cell string, order dateOrder) (year, month, day string) {
+	if len(cell) == len(time.DateOnly) && cell[4] == '-' && cell[7] == '-' { // the usual spelling, which needs no search
+		if year, month, day = cell[:4], cell[5:7], cell[8:]; isDigits(year) && isDigits(month) && isDigits(day) {
+			return year, month, day
+		}
+	}
 	parts, monthAt := dateParts(cell)
 	switch len(parts) {
 	case 1:
@@ -85,7 +90,24 @@ func evidentOrder(parts []string, monthAt int, assumed dateOrder) dateOrder {
 	return assumed
 }
 
-var dateTokens = regexp.MustCompile(`\d+|[A-Za-z]+`)
+// cutToken returns the first run of digits or of lower-case ASCII letters in text, if any, and what follows it.
+func cutToken(text string) (token, rest string) {
+	for ; text != ""; text = text[1:] {
+		if length := max(runLength(text, '0', '9'), runLength(text, 'a', 'z')); length > 0 {
+			return text[:length], text[length:]
+		}
+	}
+	return "", ""
+}
+
+// runLength returns how many bytes at the start of text lie between lowest and highest.
+func runLength(text string, lowest, highest byte) int {
+	n := 0
+	for n < len(text) && lowest <= text[n] && text[n] <= highest {
+		n++
+	}
+	return n
+}
 
 // dateParts returns the numbers in a date, with a named month as its number, and that month's index or −1.
 func dateParts(cell string) (parts []string, monthAt int) {
@@ -93,11 +115,13 @@ func dateParts(cell string) (parts []string, monthAt int) {
 	if len(cell) > longest || strings.ContainsFunc(cell, isForeignToDates) {
 		return nil, -1
 	}
-	monthAt = -1
-	for _, token := range dateTokens.FindAllString(strings.ToLower(cell), -1) {
-		switch month := slices.IndexFunc(monthNames, abbreviatedBy(token)); {
-		case isDigits(token):
+	parts, monthAt = make([]string, 0, 3), -1
+	for token, rest := cutToken(strings.ToLower(cell)); token != ""; token, rest = cutToken(rest) {
+		if isDigits(token) {
 			parts = append(parts, token)
+			continue
+		}
+		switch month := slices.IndexFunc(monthNames, abbreviatedBy(token)); {
 		case month >= 0 && monthAt < 0:
 			monthAt = len(parts)
 			parts = append(parts, strconv.Itoa(month+1))

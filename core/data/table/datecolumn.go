@@ -25,10 +25,16 @@ func (t *Table) IsDates(column int) bool {
 // The order of day, month and year is the only one that fits the whole column.
 // In a column of years, each stands for its last day.
 func (t *Table) Dates(column int) ([]time.Time, error) {
-	cells := t.Text(column)
-	if !slices.ContainsFunc(cells, func(cell string) bool { return !isYear(cell) }) {
-		for row := range cells {
-			cells[row] += "-12"
+	dates, err := t.CodedDates(column)
+	return dates.Rows(), err
+}
+
+// CodedDates is Dates with one value for each distinct cell. Two spellings of a date are two values.
+func (t *Table) CodedDates(column int) (Coded[time.Time], error) {
+	cells := t.codedCells(column)
+	if !slices.ContainsFunc(cells.Values, func(cell string) bool { return !isYear(cell) }) {
+		for i := range cells.Values {
+			cells.Values[i] += "-12"
 		}
 	}
 	return t.parseColumn(column, cells)
@@ -36,16 +42,18 @@ func (t *Table) Dates(column int) ([]time.Time, error) {
 
 // EndDates is Dates for the ends of intervals. One that is open, as a missing value or the year 9999, ends in 2199.
 func (t *Table) EndDates(column int) ([]time.Time, error) {
-	cells := t.Text(column)
-	for row, cell := range cells {
+	cells := t.codedCells(column)
+	for i, cell := range cells.Values {
 		if isMissing(cell) || cell == "NaT" || strings.Contains(cell, "9999") {
-			cells[row] = fmt.Sprint(lastYear, "-12-31")
+			cells.Values[i] = fmt.Sprint(lastYear, "-12-31")
 		}
 	}
-	return t.parseColumn(column, cells)
+	dates, err := t.parseColumn(column, cells)
+	return dates.Rows(), err
 }
 
-func (t *Table) parseColumn(column int, cells []string) ([]time.Time, error) {
+func (t *Table) parseColumn(column int, coded Coded[string]) (Coded[time.Time], error) {
+	cells := coded.Values
 	var fitting, furthest []time.Time
 	var fittingOrder dateOrder
 	for _, order := range t.possibleOrders(cells) {
@@ -56,31 +64,34 @@ func (t *Table) parseColumn(column int, cells []string) ([]time.Time, error) {
 		if len(dates) < len(cells) {
 			continue
 		}
-		for row := range fitting {
-			if !fitting[row].Equal(dates[row]) {
-				return nil, risk.Blame(t.cellErrorf(row, column, "%q may be %s or %s; set date_format = %q or %q",
-					cells[row], fitting[row].Format(time.DateOnly), dates[row].Format(time.DateOnly),
-					fittingOrder, order), "date_format")
+		for i := range fitting {
+			if !fitting[i].Equal(dates[i]) {
+				return Coded[time.Time]{}, risk.Blame(t.cellErrorf(coded.FirstRow(i), column,
+					"%q may be %s or %s; set date_format = %q or %q", cells[i],
+					fitting[i].Format(time.DateOnly), dates[i].Format(time.DateOnly), fittingOrder, order), "date_format")
 			}
 		}
 		fitting, fittingOrder = dates, order
 	}
-	if fitting != nil {
-		if slices.ContainsFunc(cells, dependsOnOrder) && !slices.ContainsFunc(cells, hasLetter) {
-			t.DateFormat = string(fittingOrder)
-		}
-		return fitting, nil
+	if fitting == nil {
+		return Coded[time.Time]{}, t.notDate(coded.FirstRow(len(furthest)), column, cells[len(furthest)])
 	}
-	row := len(furthest)
-	if isDate(cells[row]) {
-		return nil, risk.Blame(t.cellErrorf(row, column, "%q has its day, month and year in another order "+
-			"than date_format or the dates above it; use one order throughout", cells[row]), "date_format")
+	if slices.ContainsFunc(cells, dependsOnOrder) && !slices.ContainsFunc(cells, hasLetter) {
+		t.DateFormat = string(fittingOrder)
 	}
-	if len(cells[row]) == 5 && isDigits(cells[row]) {
-		return nil, t.cellErrorf(row, column, "%s may be a spreadsheet's count of days; format the column as dates "+
-			"and save it again", cells[row])
+	return Coded[time.Time]{fitting, coded.Codes}, nil
+}
+
+func (t *Table) notDate(row, column int, cell string) error {
+	if isDate(cell) {
+		return risk.Blame(t.cellErrorf(row, column, "%q has its day, month and year in another order "+
+			"than date_format or the dates above it; use one order throughout", cell), "date_format")
 	}
-	return nil, t.cellErrorf(row, column, "%.40q is not a date; write it like 2024-12-31", cells[row])
+	if len(cell) == 5 && isDigits(cell) {
+		return t.cellErrorf(row, column, "%s may be a spreadsheet's count of days; format the column as dates "+
+			"and save it again", cell)
+	}
+	return t.cellErrorf(row, column, "%.40q is not a date; write it like 2024-12-31", cell)
 }
 
 // possibleOrders returns the orders that a column may have.
@@ -110,14 +121,10 @@ func hasLetter(cell string) bool {
 // parseDates returns the dates of cells, up to the first that is none.
 func parseDates(cells []string, order dateOrder) []time.Time {
 	dates := make([]time.Time, 0, len(cells))
-	parsed := map[string]time.Time{} // long tables repeat their dates
 	for _, cell := range cells {
-		date, ok := parsed[cell]
+		date, ok := parseDate(cell, order)
 		if !ok {
-			if date, ok = parseDate(cell, order); !ok {
-				break
-			}
-			parsed[cell] = date
+			break
 		}
 		dates = append(dates, date)
 	}

@@ -48,16 +48,19 @@ func (t *Table) TextColumns(columns []int) []int {
 }
 
 func (t *Table) isMostlyWords(column int) bool {
+	cells := t.codedCells(column)
+	counts := make([]int, len(cells.Values))
+	for _, code := range cells.Codes {
+		counts[code]++
+	}
 	numbers, words := 0, 0
-	known := map[string]bool{} // the words so far, which long tables repeat
-	for _, cell := range t.Text(column) {
+	for code, cell := range cells.Values {
 		switch {
 		case isMissing(cell):
-		case known[cell] || !isNumber(cell):
-			known[cell] = true
-			words++
+		case isNumber(cell):
+			numbers += counts[code]
 		default:
-			numbers++
+			words += counts[code]
 		}
 	}
 	return words > 10*numbers
@@ -91,8 +94,11 @@ func (t *Table) fill(ctx context.Context, values kernel.Matrix, columns []int, u
 	var workers sync.WaitGroup
 	for w := range errs {
 		workers.Go(func() {
-			for row := w * values.Rows / len(errs); row < (w+1)*values.Rows/len(errs) && errs[w] == nil; row++ {
-				errs[w] = cmp.Or(ctx.Err(), read(values.Row(row), row))
+			for row, end := w*values.Rows/len(errs), (w+1)*values.Rows/len(errs); row < end; row++ {
+				if err := cmp.Or(ctx.Err(), read(values.Row(row), row)); err != nil {
+					errs[w] = err
+					return
+				}
 			}
 		})
 	}
@@ -119,8 +125,8 @@ func (r *rowReader) read(dst []float64, row int) error {
 			continue
 		}
 		value, length := scanPlain(rest, mark)
-		if length > 0 && length < len(rest) && rest[length] == delimiter {
-			rest = rest[length+1:]
+		if length > 0 && (length == len(rest) || rest[length] == delimiter) {
+			rest = rest[min(length+1, len(rest)):]
 		} else {
 			var cell string
 			var ok bool

@@ -147,4 +147,4 @@ func ungroup(whole string) string {
 	return whole
 }
 
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isDigits(text string) bool { return text != "" && runLength(text, '0', '9') == len(text) }

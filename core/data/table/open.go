@@ -1,12 +1,14 @@
 package table
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unsafe"
 
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -58,27 +60,22 @@ func readFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var content strings.Builder
+	var content bytes.Buffer
 	if info.Size() <= maxFileSize {
-		content.Grow(int(info.Size()))
-		if _, err := io.Copy(&content, io.LimitReader(file, maxFileSize+1)); err != nil {
+		content = *bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		if _, err := content.ReadFrom(io.LimitReader(file, maxFileSize+1)); err != nil {
 			return "", fmt.Errorf("cannot read %s: %w", path, err)
 		}
 	}
 	if max(info.Size(), int64(content.Len())) > maxFileSize {
 		return "", fmt.Errorf("%s is over the limit of %d GiB; split it into a folder of files", path, maxFileSize>>30)
 	}
-	return content.String(), nil
+	return unsafe.String(unsafe.SliceData(content.Bytes()), content.Len()), nil // nothing else holds these bytes
 }
 
 func identify(path, content string) Input {
-	hash, chunk := sha256.New(), make([]byte, 32<<10)
-	for rest := content; rest != ""; {
-		n := copy(chunk, rest)
-		hash.Write(chunk[:n])
-		rest = rest[n:]
-	}
-	return Input{Path: path, Size: len(content), SHA256: hex.EncodeToString(hash.Sum(nil))}
+	hash := sha256.Sum256(unsafe.Slice(unsafe.StringData(content), len(content))) // which only reads them
+	return Input{Path: path, Size: len(content), SHA256: hex.EncodeToString(hash[:])}
 }
 
 func decode(path, content string, options Options) (*Table, error) {

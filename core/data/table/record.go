@@ -19,26 +19,43 @@ type delimiter byte
 
 // lines yields the lines of text with their numbers. They may end in LF, CRLF or, throughout, CR.
 func lines(text string) iter.Seq[record] {
-	lineBreak := "\n"
+	lineBreak := byte('\n')
 	if !strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
-		lineBreak = "\r"
+		lineBreak = '\r'
 	}
 	return func(yield func(record) bool) {
-		number := 0
-		for line := range strings.SplitSeq(text, lineBreak) {
-			if number++; !yield(record{number, strings.TrimRight(line, "\r\n")}) {
+		for number, rest, more := 1, text, true; more; number++ {
+			var line string
+			line, rest, more = cutAt(rest, lineBreak)
+			for line != "" && (line[len(line)-1] == '\r' || line[len(line)-1] == '\n') {
+				line = line[:len(line)-1]
+			}
+			if !yield(record{number, line}) {
 				return
 			}
 		}
 	}
 }
 
+// cutAt is strings.Cut for one byte, which is quicker on short lines and cells.
+func cutAt(text string, separator byte) (before, after string, found bool) {
+	if end := strings.IndexByte(text, separator); end >= 0 {
+		return text[:end], text[end+1:], true
+	}
+	return text, "", false
+}
+
 // records returns the records of text that hold anything.
 func (d delimiter) records(text string) ([]record, error) {
-	var records []record
+	const shortestRow = 8 // keeps a file of blank lines from reserving much
+	records := make([]record, 0, min(strings.Count(text, "\n")+1, len(text)/shortestRow))
 	var open []string // the lines so far of a record that is within quotes
+	hasQuotes := strings.Contains(text, `"`)
 	for r := range lines(text) {
-		oddQuotes := strings.Count(r.text, `"`)%2 == 1
+		if len(r.text) > maxLine {
+			return nil, fmt.Errorf("line %d is longer than the limit of %d MiB", r.line, maxLine>>20)
+		}
+		oddQuotes := hasQuotes && strings.Count(r.text, `"`)%2 == 1
 		switch {
 		case open != nil:
 			if open = append(open, r.text); oddQuotes {
@@ -57,6 +74,9 @@ func (d delimiter) records(text string) ([]record, error) {
 }
 
 func (d delimiter) isBlank(text string) bool {
+	if text != "" && isOrdinary(text[0]) && text[0] != byte(d) {
+		return false
+	}
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		return r != rune(d) && r != '"' && !isSpace(r)
 	})
@@ -72,10 +92,17 @@ func (d delimiter) endsWithinQuotes(text string) bool {
 
 // cut returns the first cell of text as written, and what follows its delimiter, if it has one.
 func (d delimiter) cut(text string) (cell, rest string, more bool) {
-	quotable, quoted := strings.HasPrefix(strings.TrimLeft(text, " "), `"`), false
+	if text != "" && !isOrdinary(text[0]) && strings.HasPrefix(strings.TrimLeft(text, " "), `"`) {
+		return d.cutQuoted(text)
+	}
+	return cutAt(text, byte(d))
+}
+
+func (d delimiter) cutQuoted(text string) (cell, rest string, more bool) {
+	quoted := false
 	for i := range len(text) {
 		switch {
-		case quotable && text[i] == '"':
+		case text[i] == '"':
 			quoted = !quoted
 		case text[i] == byte(d) && !quoted:
 			return text[:i], text[i+1:], true
@@ -115,6 +142,9 @@ func (d delimiter) cells(text string) []string {
 
 // clean strips a cell of space, of quotes, and of the marks by which spreadsheets keep 000001 as text.
 func clean(cell string) string {
+	if cell == "" || isOrdinary(cell[0]) && isOrdinary(cell[len(cell)-1]) {
+		return cell
+	}
 	cell = strings.TrimFunc(cell, isSpace)
 	if inner, ok := between(cell, `"`, `"`); ok {
 		cell = strings.TrimFunc(strings.ReplaceAll(inner, `""`, `"`), isSpace)
@@ -127,6 +157,9 @@ func clean(cell string) string {
 	}
 	return strings.TrimPrefix(cell, "'")
 }
+
+// isOrdinary reports whether a byte is certainly no space or quote, nor a part of one.
+func isOrdinary(c byte) bool { return '\'' < c && c < unicode.MaxASCII }
 
 func between(text, opening, closing string) (string, bool) {
 	inner, opens := strings.CutPrefix(text, opening)

@@ -97,6 +97,9 @@ func (t *Table) place(line int) string {
 
 // Reorder makes row order[i] the new row i.
 func (t *Table) Reorder(order []int) {
+	if slices.IsSorted(order) {
+		return
+	}
 	rows := make([]record, len(order))
 	for i, row := range order {
 		rows[i] = t.rows[row]
@@ -105,19 +108,26 @@ func (t *Table) Reorder(order []int) {
 }
 
 // Text returns a column's cells, without quotes and surrounding space.
-func (t *Table) Text(column int) []string {
-	cells := make([]string, len(t.rows))
-	copies := map[string]string{} // long tables repeat their keys
-	for row := range cells {
-		cell := t.cell(row, column)
-		own, ok := copies[cell]
-		if !ok {
-			own = strings.Clone(cell)
-			copies[own] = own
-		}
-		cells[row] = own
+func (t *Table) Text(column int) []string { return t.CodedText(column).Rows() }
+
+// CodedText is Text with each distinct cell held once.
+func (t *Table) CodedText(column int) Coded[string] {
+	cells := t.codedCells(column)
+	for i, cell := range cells.Values {
+		cells.Values[i] = strings.Clone(cell)
 	}
 	return cells
+}
+
+// codedCells returns a column's cells as parts of the file's text.
+func (t *Table) codedCells(column int) Coded[string] {
+	const manyDates = 10_000 // all of which differ, unless the table is long
+	cells := Coder[string]{Values: make([]string, 0, min(len(t.rows), manyDates))}
+	codes := make([]int32, len(t.rows))
+	for row := range codes {
+		codes[row] = cells.Code(t.cell(row, column))
+	}
+	return Coded[string]{cells.Values, codes}
 }
 
 func (t *Table) cell(row, column int) string {

@@ -23,11 +23,6 @@ func (t *Table) readText(content string) error {
 	if err != nil {
 		return err
 	}
-	for r := range lines(text) {
-		if len(r.text) > maxLine {
-			return fmt.Errorf("%s, line %d is longer than the limit of %d MiB", t.Path, r.line, maxLine>>20)
-		}
-	}
 	t.delimiter = findDelimiter(text)
 	records, err := t.delimiter.records(text)
 	if err != nil {
@@ -49,6 +44,9 @@ func decodeText(path, content, encodingName string) (string, error) {
 	content, err := decompress(path, content)
 	if err != nil {
 		return "", err
+	}
+	if encodingName == "" && (content == "" || content[0] < utf8.RuneSelf) { // so it has no byte-order mark
+		return content, checkDecoded(path, content, encodingName)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(charset.NewDecoder()), content)
 	if err != nil {
