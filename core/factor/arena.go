@@ -21,9 +21,11 @@ var arenas = sync.Pool{New: func() any { return &arena{} }}
 // newAlgebra returns an algebra whose matrices last until its close.
 func newAlgebra(e *kernel.Engine) algebra { return algebra{e, arenas.Get().(*arena)} }
 
-func (a algebra) close() {
-	a.arena.position = position{}
-	arenas.Put(a.arena)
+func (a algebra) close() { a.arena.release(&arenas) }
+
+func (a *arena) release(to *sync.Pool) {
+	a.position = position{}
+	to.Put(a)
 }
 
 // matrix returns a zero matrix. Without an arena, it is an ordinary one.
@@ -42,7 +44,10 @@ func (a algebra) scope() func() {
 }
 
 func (a *arena) take(n int) []float64 {
-	const firstBlock = 1 << 14
+	const firstBlock, doublings = 1 << 14, 6
+	if n > firstBlock<<doublings { // kept, it would outlast its use, and be stranded once the history outgrew it
+		return kernel.NewMatrix(1, n).Data[:n:n]
+	}
 	for ; a.block < len(a.blocks); a.block, a.used = a.block+1, 0 {
 		if free := a.blocks[a.block][a.used:]; len(free) >= n {
 			a.used += n
@@ -50,7 +55,7 @@ func (a *arena) take(n int) []float64 {
 			return free[:n:n]
 		}
 	}
-	size := max(n+n/4, firstBlock<<min(len(a.blocks), 6)) // spare room, since a history grows from fit to fit
+	size := max(n+n/4, firstBlock<<min(len(a.blocks), doublings)) // spare room, since a history grows from fit to fit
 	a.blocks, a.used = append(a.blocks, kernel.NewMatrix(1, size).Data), n
 	return a.blocks[a.block][:n:n]
 }

@@ -1,6 +1,13 @@
 package factor
 
-import "hyfa.dev/hyfa/core/kernel"
+import (
+	"sync"
+
+	"hyfa.dev/hyfa/core/kernel"
+)
+
+// workspaceArenas are kept apart, since an arena that changed places with a solver's would make both as large.
+var workspaceArenas = sync.Pool{New: arenas.New}
 
 // Workspace is the kernel for an estimator with mathematics of its own. Its results need no dst, and their memory
 // is used again after Close, so none of them may be kept in a model. It serves one goroutine.
@@ -9,10 +16,12 @@ type Workspace struct {
 }
 
 // NewWorkspace returns a workspace on the given engine.
-func NewWorkspace(e *kernel.Engine) Workspace { return Workspace{newAlgebra(e)} }
+func NewWorkspace(e *kernel.Engine) Workspace {
+	return Workspace{algebra{e, workspaceArenas.Get().(*arena)}}
+}
 
 // Close frees every matrix of the workspace.
-func (w Workspace) Close() { w.close() }
+func (w Workspace) Close() { w.arena.release(&workspaceArenas) }
 
 // Scope returns a function that frees every matrix made from now until its call.
 func (w Workspace) Scope() func() { return w.scope() }

@@ -46,7 +46,7 @@ func (*Estimator) Plan(shape risk.Shape) (risk.Plan, error) {
 // fit is the work on one problem, for n periods, m assets and k statistical factors.
 type fit struct {
 	factor.Workspace
-	history *risk.History
+	history *risk.History // of those periods alone
 
 	halfLife   float64
 	weights    []float64 // n, summing to 1
@@ -69,7 +69,7 @@ type fit struct {
 // Fit fits the model.
 func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	p.Engine = p.Kernel()
-	f := &fit{Workspace: factor.NewWorkspace(p.Engine), history: p.History}
+	f := &fit{Workspace: factor.NewWorkspace(p.Engine)}
 	defer f.Close()
 	f.halfLife = cmp.Or(p.Memory.HalfLife, longHalfLife)
 	dates := p.History.Dates()
@@ -79,6 +79,9 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 		return risk.Fit{}, err
 	}
 	f.weights = decaying(periods, f.halfLife)
+	if f.history, err = latest(p.History, p.History.Returns().Slice(len(dates)-periods, len(dates))); err != nil {
+		return risk.Fit{}, err
+	}
 	analysis, err := f.analyse(ctx, past.Analysis)
 	if err != nil {
 		return risk.Fit{}, err
@@ -86,7 +89,7 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 
 	names, exposures := p.Exposures()
 	peers := f.newPeers(names, exposures)
-	clock := newClock(dates[len(dates)-periods:], len(dates)-past.Periods)
+	clock := newClock(f.history.Dates(), len(dates)-past.Periods)
 	specific := f.forecastSpecific(clock, peers)
 	loadings := f.denoised(peers)
 	f.followVolatility(loadings, specific)
@@ -97,8 +100,17 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	if next.Margin, err = past.Margin.renew(p, past.Periods, model, peers.level); err != nil {
 		return risk.Fit{}, err
 	}
-	loglik, err := factor.InSample(p, model)
+	// On the model's own History, this would keep S or a copy of all the returns from fit to fit.
+	loglik, err := factor.InSample(risk.Problem{History: f.history, Memory: p.Memory, Engine: p.Engine}, model)
 	return risk.Fit{Model: model, State: next.encode(), Loglik: loglik, Iterations: analysis.Iterations}, err
+}
+
+// latest returns a History of h's latest periods, which shares the given rows as their returns.
+func latest(h *risk.History, rows kernel.Matrix) (*risk.History, error) {
+	recent := &risk.History{}
+	return recent, recent.Apply(risk.Update{
+		Assets: h.Assets(), Dates: h.Dates()[len(h.Dates())-rows.Rows:], Universe: h.Universe(), Returns: rows,
+	})
 }
 
 func checkPeriods(periods int) error {

@@ -160,3 +160,14 @@ func TestADamagedStateIsRefused(t *testing.T) {
 		rt.Fails(t, err, "damaged")
 	}
 }
+
+func TestAShortHalfLifeGetsFewFactors(t *testing.T) {
+	market, truth := planted(1)
+	p := market.Problem(t)
+	p.Memory = risk.Memory{HalfLife: 5}
+	fit, err := adaptive.New().Fit(t.Context(), p)
+	rt.Check(t, err)
+	if lost := (rt.Loglik(truth, truth) - rt.Loglik(fit.Model.Dense(), truth)) / assets; lost > 0.15 {
+		t.Errorf("with %d factors it loses %.3f an asset against the truth", len(fit.Model.Factors), lost)
+	}
+}

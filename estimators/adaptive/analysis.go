@@ -23,13 +23,8 @@ const (
 // analyse runs a factor analysis on the tamed returns, and splits the real ones into scores and residuals.
 func (f *fit) analyse(ctx context.Context, start risk.State) (risk.Fit, error) {
 	n, all := len(f.weights), f.history.Returns()
-	all = all.Slice(all.Rows-n, all.Rows)
 	variance, coverage := f.meanSquares(all)
-	tamed := &risk.History{}
-	err := tamed.Apply(risk.Update{
-		Assets: f.history.Assets(), Dates: f.history.Dates()[len(f.history.Dates())-n:], Universe: f.history.Universe(),
-		Returns: f.tame(all, variance),
-	})
+	tamed, err := latest(f.history, f.tame(all, variance))
 	if err != nil {
 		return risk.Fit{}, err
 	}
@@ -42,7 +37,7 @@ func (f *fit) analyse(ctx context.Context, start risk.State) (risk.Fit, error) {
 	if solver.MaxIterations = warmIterations; start == nil {
 		solver.MaxIterations = coldIterations
 	}
-	analysis, err := solver.Fit(ctx, p, mostFactors(moments.Diagonal.Cols, n))
+	analysis, err := solver.Fit(ctx, p, mostFactors(moments.Diagonal.Cols, n, f.halfLife))
 	if err != nil {
 		return analysis, err
 	}
@@ -58,8 +53,10 @@ func (f *fit) analyse(ctx context.Context, start risk.State) (risk.Fit, error) {
 	return analysis, f.split()
 }
 
-func mostFactors(assets, periods int) int {
+func mostFactors(assets, periods int, halfLife float64) int {
 	const most, step = 60, 5 // each rise in the number costs a cold start, so it rises in steps
+	const telling = 6        // half-lives: older periods weigh too little to bear out more factors
+	periods = int(min(float64(periods), telling*halfLife))
 	byPeriods := max(1, periods/10)
 	if byPeriods > step {
 		byPeriods -= byPeriods % step

@@ -14,74 +14,52 @@ type design struct {
 	prior  []float64     // the slopes to use where data are few
 }
 
-// features returns the design, and the long-run mean of the squares, on each date of the clock.
-func (f *fit) features(c clock, p peers, squares kernel.Matrix) (design, kernel.Matrix) {
-	const short, middle, long = 3, 30, 300
-	const year, quarter = 365.25, 365.25 / 4
-	s := f.newSignals(squares)
-	mean := func(rows kernel.Matrix, halfLife float64) kernel.Matrix { return f.smoothed(c, rows, halfLife, nil) }
-	ahead := 0.5 + c.horizonDays()/2
-	seasonal := func(rows kernel.Matrix, in season) kernel.Matrix { return f.smoothed(c, rows, long, &in) }
+// set makes the values feature j.
+func (x design) set(j int, values kernel.Matrix) { copy(x.values.Row(j), values.Data) }
 
-	level, size, total, relative := mean(squares, long), mean(s.size, long), mean(s.total, long), mean(s.relative, long)
-	volatility := f.each(level, math.Sqrt)
-	lately := f.logRatio(mean(s.size, short), size)
-	features := []struct {
-		values kernel.Matrix
-		prior  float64
-	}{
-		{f.each(level, func(float64) float64 { return 1 }), 0},
-		{lately, 0.3},
-		{f.logRatio(mean(s.size, middle), size), 0.8},
-		{f.logRatio(size, volatility), 0}, // low where a few jumps made the level
-		{f.expected(p, lately), 0},
-		{f.towardsPeers(p, volatility), 0},
-		{f.logRatio(mean(s.total, short), total), 0},
-		{f.logRatio(mean(s.total, middle), total), 0},
-		{centred(f.logRatio(total, size)), 0},
-		{centred(mean(s.signed, 4)), 0},
-		{centred(mean(s.signed, 20)), 0},
-		{centred(mean(s.signed, 100)), 0},
-		{f.logRatio(seasonal(s.size, season{quarter, ahead, max(12, c.horizonDays())}), size), 0},
-		{f.logRatio(seasonal(s.relative, season{year, ahead, max(13, ahead)}), relative), 0},
-	}
-	x := design{values: f.Zeros(len(features), len(level.Data))}
-	for j, feature := range features {
-		copy(x.values.Row(j), feature.values.Data)
-		x.prior = append(x.prior, feature.prior)
+// features returns the design, and the long-run mean of the squares, on each date of the clock.
+// The series that features are means of are each as large as the returns, so they take turns in one matrix.
+func (f *fit) features(c clock, p peers, squares kernel.Matrix) (design, kernel.Matrix) {
+	const count, short, middle, long = 14, 3, 30, 300
+	const year, quarter = 365.25, 365.25 / 4
+	level := f.smoothed(c, squares, long, nil)
+	x := design{f.Zeros(count, len(level.Data)), make([]float64, count)}
+	x.prior[1], x.prior[2] = 0.3, 0.8
+	defer f.Scope()()
+	s := f.newSignal(squares)
+	mean := func(halfLife float64) kernel.Matrix { return f.smoothed(c, s.rows, halfLife, nil) }
+	seasonal := func(in season) kernel.Matrix { return f.smoothed(c, s.rows, long, &in) }
+	ahead := 0.5 + c.horizonDays()/2
+
+	s.takeSizes()
+	size := mean(long)
+	free := f.Scope()
+	volatility, lately := f.each(level, math.Sqrt), f.logRatio(mean(short), size)
+	x.set(1, lately)
+	x.set(3, f.logRatio(size, volatility)) // low where a few jumps made the level
+	x.set(4, f.expected(p, lately))
+	x.set(5, f.towardsPeers(p, volatility))
+	free()
+	x.set(0, f.each(level, func(float64) float64 { return 1 }))
+	x.set(2, f.logRatio(mean(middle), size))
+	x.set(12, f.logRatio(seasonal(season{quarter, ahead, max(12, c.horizonDays())}), size))
+
+	s.relateSizes()
+	x.set(13, f.logRatio(seasonal(season{year, ahead, max(13, ahead)}), mean(long)))
+	free()
+
+	s.takeTotals()
+	total := mean(long)
+	x.set(6, f.logRatio(mean(short), total))
+	x.set(7, f.logRatio(mean(middle), total))
+	x.set(8, centred(f.logRatio(total, size)))
+	free()
+
+	s.takeSigned()
+	for j, halfLife := range []float64{4, 20, 100} {
+		x.set(9+j, centred(mean(halfLife)))
 	}
 	return x, level
-}
-
-// signals are the series that features are means of, each periods × assets.
-type signals struct {
-	size     kernel.Matrix // of the residual
-	relative kernel.Matrix // its square, against the period's typical one
-	total    kernel.Matrix // the size of the whole return
-	signed   kernel.Matrix // the return, in volatilities
-}
-
-func (f *fit) newSignals(squares kernel.Matrix) signals {
-	const typicalSize, least = 0.8, 0.1 // in volatilities
-	n, m := squares.Rows, squares.Cols
-	s := signals{f.Zeros(n, m), f.Zeros(n, m), f.Zeros(n, m), f.Zeros(n, m)}
-	volatility, inverse := make([]float64, m), make([]float64, m)
-	for i, v := range f.variance {
-		volatility[i], inverse[i] = math.Sqrt(v), 1/math.Sqrt(v)
-	}
-	f.eachRow(n, m, func(t int) {
-		size, total, signed, square := s.size.Row(t), s.total.Row(t), s.signed.Row(t), squares.Row(t)
-		for i, y := range f.returns.Row(t) {
-			if math.IsNaN(y) {
-				size[i], total[i] = typicalSize*math.Sqrt(square[i]), (typicalSize+least)*volatility[i]
-			} else {
-				size[i], total[i], signed[i] = math.Sqrt(square[i]), math.Abs(y)+least*volatility[i], y*inverse[i]
-			}
-		}
-		typical := floats.Sum(size) / float64(m)
-		floats.ScaleTo(s.relative.Row(t), 1/(typical*typical), square)
-	})
-	return s
 }
 
 func (f *fit) each(x kernel.Matrix, function func(float64) float64) kernel.Matrix {
