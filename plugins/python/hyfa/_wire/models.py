@@ -84,6 +84,8 @@ def _symmetric(name: str, values: Any, size: int, axis: str) -> Floats:
     probe = np.cos(np.arange(size))  # two products cost far less than a transpose
     with np.errstate(all="ignore"):
         right, left = matrix @ probe, probe @ matrix
+        if not np.isfinite(right).all():
+            raise ContractError(f"the model's {name} is not finite")
         if np.linalg.norm(right - left) > 1e-5 * np.linalg.norm(right):
             raise ContractError(f"the model's {name} is not symmetric")
     return matrix.T if matrix.flags.f_contiguous else matrix
