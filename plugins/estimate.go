@@ -18,6 +18,9 @@ func (s *server) Estimate(stream estimateStream) error {
 		return err
 	}
 	estimator, openErr := s.library.OpenEstimator(ctx, wire.DecodeChoice(first.GetOpen()))
+	if openErr == nil {
+		defer estimator.Close()
+	}
 	if err := answer(stream, session.Answers{}, openErr); err != nil || openErr != nil {
 		return err
 	}

@@ -36,7 +36,6 @@ func measurement[T any](
 		cmd.Args = cobra.NoArgs
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		bars := newProgress()
 		results, err := measure(args, bars)
 		bars.close()
 		if len(results) == 0 {

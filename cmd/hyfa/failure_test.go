@@ -130,6 +130,25 @@ func TestPluginThatFailsMidway(t *testing.T) {
 	}
 }
 
+func TestWrapperGivesItsOwnExitStatus(t *testing.T) {
+	t.Parallel()
+	r := newWatchedRun(t, `["sh", "-c", "sleep 3600 & faulty-plugin; sleep 0.1; exit 9"]`, "exit")
+	r.start(t)
+	r.ends(t, 1, `plugin "mine" crashed (exit status 9)`)
+}
+
+func TestDaemonThatHoldsAPluginsOutput(t *testing.T) {
+	if _, err := exec.LookPath("setsid"); err != nil {
+		t.Skip(err)
+	}
+	t.Parallel()
+	// Out of hyfa's reach, the daemon ends only once its output is closed.
+	r := newWatchedRun(t, `["sh", "-c", "setsid sh -c 'while echo; do sleep 0.1; done' & exec faulty-plugin"]`, "exit")
+	r.start(t)
+	r.ends(t, 1, `plugin "mine" crashed (exit status 3)`)
+	r.savedWhatFinished(t)
+}
+
 func TestPluginThatDoesNotStart(t *testing.T) {
 	for command, want := range map[string]string{
 		`["faulty-plugin", "future"]`:              "it speaks version 2 of the plugin protocol",
@@ -138,6 +157,7 @@ func TestPluginThatDoesNotStart(t *testing.T) {
 		`["echo", "hello"]`:                        "is no hyfa plugin",
 		`["faulty-plugin", "stillborn"]`:           "no licence file",
 		`["faulty-plugin", "clash"]`:               `both serve "ffa"`,
+		`["sh", "-c", "sleep 3600 & exit 4"]`:      "(exit status 4)",
 		`["./missing"]`:                            "no such file",
 		`["hyfa-missing-plugin"]`:                  "not found in $PATH",
 	} {

@@ -39,7 +39,6 @@ func fitCommand() *cobra.Command {
 		if err := checkOutput(dir, report.ModelNames, study); err != nil {
 			return err
 		}
-		bars := newProgress()
 		o.Progress = bars.update
 		fitted, err := o.Fit(cmd.Context(), study, *model, date)
 		bars.close()

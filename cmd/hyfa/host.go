@@ -1,10 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 
 	"hyfa.dev/hyfa/core"
@@ -34,12 +35,15 @@ func addUserFolder(ctx context.Context, h *host.Host) error {
 	if err != nil {
 		return err
 	}
-	return h.Add(ctx, prepared(plugins)...)
+	if err := h.Add(ctx, prepared(plugins)...); err != nil {
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("in your plugin folder %s: %w", folder, err))
+	}
+	return nil
 }
 
 func prepared(outside []host.Plugin) []host.Plugin {
 	for i := range outside {
-		outside[i].Env, outside[i].Output = threadLimits(), os.Stderr
+		outside[i].Env, outside[i].Output = threadLimits(), bars
 	}
 	return outside
 }
@@ -54,14 +58,17 @@ func threadLimits() []string {
 	return env
 }
 
-// servesAll reports whether a study names only what the host has, so that no other program needs to run.
-func servesAll(h *host.Host, study core.Study) bool {
-	lacks := func(choice *session.Choice) bool {
-		if choice == nil {
-			return false
+// lacking reports the first name in a study that the host does not serve. Only then need other programs run.
+func lacking(h *host.Host, study core.Study) error {
+	for _, m := range study.Models {
+		for _, choice := range []*session.Choice{&m.Estimator, m.Selector} {
+			if choice == nil {
+				continue
+			}
+			if _, err := session.Find(h.Components(), choice.Name); err != nil {
+				return fmt.Errorf("model %q: %w", m.Name, err)
+			}
 		}
-		_, err := session.Find(h.Components(), choice.Name)
-		return err != nil
 	}
-	return !slices.ContainsFunc(study.Models, func(m core.Model) bool { return lacks(&m.Estimator) || lacks(m.Selector) })
+	return nil
 }

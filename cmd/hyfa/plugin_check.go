@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/plugins/conformance"
 	"hyfa.dev/hyfa/plugins/host"
@@ -102,9 +101,6 @@ func (c *pluginCheck) start(ctx context.Context) error {
 	} else {
 		plugin := host.Plugin{Name: filepath.Base(c.command[0]), Command: c.command, Timeout: c.timeout}
 		started, err = host.Start(ctx, prepared([]host.Plugin{plugin})...)
-	}
-	if blamed, ok := errors.AsType[*risk.SettingError](err); ok {
-		return blamed.Err // there is no study to point into
 	}
 	if err != nil {
 		return err

@@ -42,7 +42,12 @@ func pluginDescribeCommand() *cobra.Command {
 		Use:     "describe NAME [STUDY.hcl]",
 		Short:   "Show where an estimator or a selector comes from, and its options",
 		Example: "  hyfa plugin describe hfa\n  hyfa plugin describe mine study.hcl",
-		Args:    cobra.RangeArgs(1, 2),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return errors.New("name one estimator or selector, as in: hyfa plugin describe hfa")
+			}
+			return nil
+		},
 	}
 	return surveyPlugins(cmd, 1, func(out io.Writer, args []string, h *host.Host) error {
 		index, err := session.Find(h.Components(), args[0])

@@ -28,7 +28,6 @@ func runCommand() *cobra.Command {
 		if err := checkOutput(dir, report.ComparisonNames, study); err != nil {
 			return err
 		}
-		bars := newProgress()
 		o.Progress = bars.update
 		comparison, failure := o.Run(cmd.Context(), study)
 		bars.close()

@@ -63,9 +63,9 @@ func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) er
 		return file.Explain(err)
 	}
 	defer plugins.Close()
-	if !servesAll(plugins, file.Study) {
+	if lacking(plugins, file.Study) != nil {
 		if err := addUserFolder(cmd.Context(), plugins); err != nil {
-			return err
+			return errors.Join(err, lacking(plugins, file.Study)) // which may be a mere slip of the pen
 		}
 	}
 	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning()}
@@ -86,12 +86,19 @@ func (f *studyFlags) load(path string) (*hcl.File, []host.Plugin, error) {
 	var outside []host.Plugin
 	var names []string
 	for _, p := range file.Plugins {
-		names, outside = append(names, p.Name), append(outside, host.Plugin{
+		plugin := host.Plugin{
 			Name: p.Name, Origin: path, Command: p.Command, Dir: p.Dir,
 			SHA256: p.SHA256, Timeout: cmp.Or(p.Timeout, host.DefaultTimeout), Attach: sockets[p.Name],
-		})
+		}
+		if plugin.Attach == "" {
+			plugin.Setting = []string{"plugin", p.Name, "command"}
+		}
+		names, outside = append(names, p.Name), append(outside, plugin)
 	}
-	for name := range sockets {
+	for name, socket := range sockets {
+		if socket == "" {
+			return nil, nil, fmt.Errorf("--attach %s= names no socket", name)
+		}
 		if !slices.Contains(names, name) {
 			return nil, nil, fmt.Errorf("--attach: the study has no plugin block %q; %s", name, near.Hint(name, names))
 		}

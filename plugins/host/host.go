@@ -29,10 +29,11 @@ const BuiltIn = "hyfa itself"
 type Plugin struct {
 	Name    string
 	Origin  string    // what names it, such as a study or a folder
+	Setting []string  // the path of the study's setting to blame if it does not start; may be nil
 	Command []string  // a bare name is looked up in PATH
 	Dir     string    // to run it in; empty is the present folder
 	Env     []string  // added to the host's environment
-	Output  io.Writer // gets what it prints, a line at a time; may be nil
+	Output  io.Writer // gets what it prints, in whole lines; may be nil
 
 	SHA256  string        // if set, its Digest must be this
 	Timeout time.Duration // for its start and for each fit or other answer; 0 is no limit
@@ -66,7 +67,6 @@ func Start(ctx context.Context, plugins ...Plugin) (*Host, error) {
 }
 
 // Add asks more plugins what they serve, before the host is in use. If some fail, it still offers the others.
-// An error blames the plugin's command, as a risk.SettingError.
 func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
 	planners, described := make([]*process, len(plugins)), make([]*pb.DescribeResponse, len(plugins))
 	failures := make([]error, len(plugins))
@@ -86,7 +86,9 @@ func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
 		if failures[i] == nil {
 			failures[i] = h.register(planners[i], described[i])
 		}
-		failures[i] = risk.Blame(failures[i], "plugin", plugin.Name, "command")
+		if plugin.Setting != nil {
+			failures[i] = risk.Blame(failures[i], plugin.Setting...)
+		}
 	}
 	return cmp.Or(context.Cause(ctx), errors.Join(failures...))
 }

@@ -7,19 +7,21 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
 
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
@@ -32,6 +34,9 @@ func launch(ctx context.Context, spec Plugin) (*process, error) {
 		return nil, err
 	}
 	p := &process{Plugin: spec, dir: dir, ctx: ctx}
+	p.echo = &labelled{label: "[" + p.Name + "] ", to: cmp.Or(p.Output, io.Discard)}
+	// The error of a failed start quotes the output, so that is shown only once the start has succeeded or proved slow.
+	defer time.AfterFunc(grace, p.echo.show).Stop()
 	p.life, p.kill = context.WithCancelCause(ctx)
 	connect := p.spawn
 	if spec.Attach != "" {
@@ -44,6 +49,7 @@ func launch(ctx context.Context, spec Plugin) (*process, error) {
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("plugin %q did not start: %w%s",
 			p.Name, p.explainLaunch(err), p.output.quote()))
 	}
+	p.echo.show()
 	return p, nil
 }
 
@@ -54,10 +60,7 @@ func (p *process) spawn() error {
 	if err := p.checkPin(); err != nil {
 		return err
 	}
-	prints := io.Writer(&p.output)
-	if p.Output != nil {
-		prints = io.MultiWriter(&p.output, &labelled{label: "[" + p.Name + "] ", to: p.Output})
-	}
+	prints := io.MultiWriter(&p.output, p.echo)
 	command := exec.Command(p.Command[0], p.Command[1:]...)
 	command.Dir = p.Dir
 	p.child = &child{life: p.life, command: command, dir: p.dir, output: prints}
@@ -70,7 +73,7 @@ func (p *process) spawn() error {
 		},
 		SkipHostEnv: true, StartTimeout: math.MaxInt64, UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: p.dir},
 		AutoMTLS: runtime.GOOS == "windows", // where it listens on TCP, which any user can reach
-		Logger:   hclog.NewNullLogger(), Stderr: prints, SyncStdout: prints, SyncStderr: prints,
+		Logger:   hclog.NewNullLogger(), SyncStdout: prints, SyncStderr: prints,
 		GRPCDialOptions: wire.DialOptions(),
 	})
 	address, err := p.client.Start()
@@ -90,9 +93,6 @@ func (p *process) spawn() error {
 
 func (p *process) attach() error {
 	socket, err := filepath.Abs(p.Attach)
-	if err == nil {
-		_, err = os.Stat(socket)
-	}
 	if err != nil {
 		return err
 	}
@@ -122,13 +122,15 @@ func (p *process) explainLaunch(err error) error {
 	if hang, hung := errors.AsType[hangError](context.Cause(p.life)); hung {
 		return fmt.Errorf("it %w", hang)
 	}
+	if p.Attach != "" && status.Code(err) == codes.Unavailable {
+		return fmt.Errorf("nothing serves at %s; start it with --debug, and attach to the socket that it prints", p.Attach)
+	}
 	if match := otherVersion.FindStringSubmatch(reason); match != nil {
 		return fmt.Errorf("it speaks version %s of the plugin protocol, and this hyfa speaks version %d; "+
 			"build it with this hyfa's SDK", match[1], wire.Handshake.ProtocolVersion)
 	}
 	if strings.HasPrefix(reason, "Unrecognized remote plugin message") || strings.HasPrefix(reason, "plugin exited") {
-		return fmt.Errorf("it ended before its handshake (%v), so it failed or is no hyfa plugin",
-			p.child.command.ProcessState)
+		return fmt.Errorf("it ended before its handshake%s, so it failed or is no hyfa plugin", p.child.ending())
 	}
 	return err
 }

@@ -34,7 +34,8 @@ type process struct {
 	client    *plugin.Client
 	stop      sync.Once
 	output    tail
-	explained atomic.Bool // an error has quoted that output
+	echo      *labelled   // of that output, to the user
+	explained atomic.Bool // an error has quoted it
 }
 
 // hangError is the cause of a kill that a plugin's silence brought about.
@@ -70,7 +71,7 @@ func (p *process) Close() error {
 	p.stop.Do(func() {
 		defer p.kill(nil)
 		if p.child != nil {
-			deadline := time.AfterFunc(grace, p.child.kill)
+			deadline := time.AfterFunc(grace, func() { p.kill(nil) })
 			p.client.Kill()
 			deadline.Stop()
 			p.child.close()
@@ -94,7 +95,9 @@ func (p *process) explain(err error) error {
 	case hung:
 		what = hang.Error()
 	case p.child != nil && (errors.Is(err, io.EOF) || code == codes.Unavailable || code == codes.Canceled):
-		what = fmt.Sprintf("crashed (%v)", p.child.command.ProcessState)
+		what = "crashed" + p.child.ending()
+	case errors.Is(err, io.EOF) || code == codes.Unavailable:
+		what = "has stopped serving at " + p.Attach
 	}
 	p.explained.Store(true)
 	return fmt.Errorf("plugin %q %s%s", p.Name, what, p.output.quote())

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -9,6 +10,8 @@ const (
 	tailBytes = 64 << 10
 	tailLines = 20
 )
+
+var crashHeading = regexp.MustCompile(`^(panic|fatal error|Fatal Python error|SIG[A-Z]+): `)
 
 // tail keeps the end of what a plugin has printed.
 type tail struct {
@@ -24,8 +27,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// quote returns the last lines, as a clause to end an error with. Go states the cause of a crash first and then lists
-// every goroutine, so there the quotation starts at the cause.
+// quote returns the last lines, as a clause to end an error with. Go and Python state the cause of a crash first and
+// then list every thread, so there the quotation starts at the cause.
 func (t *tail) quote() string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -36,7 +39,7 @@ func (t *tail) quote() string {
 	lines := strings.Split(text, "\n")
 	first := max(0, len(lines)-tailLines)
 	for i, line := range lines[:first] {
-		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+		if crashHeading.MatchString(line) {
 			first = i
 			break
 		}

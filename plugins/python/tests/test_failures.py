@@ -18,7 +18,7 @@ def test_prints_and_logs_reach_the_user_and_do_no_harm(study: Study) -> None:
 
 def test_each_failure_is_its_own_models(study: Study) -> None:
     returns = market()
-    models = [model(fault, "faulty", f'fault = "{fault}"') for fault in ("none", "raise", "exit", "abort")]
+    models = [model(fault, "faulty", f'fault = "{fault}"') for fault in ("none", "raise", "exit", "abort", "nan")]
     models.append(model("select", "hfa", "factors = 2", 'selector "indecisive" {}'))
     size = study.exposures(pd.DataFrame({"size": range(12)}, returns.columns.rename("asset")))
     study.write(returns, [FAULTY], size, *models, backtest(returns, 3, "warmup = 1"))
@@ -35,7 +35,9 @@ def test_each_failure_is_its_own_models(study: Study) -> None:
     assert [frame.rpartition(" in ")[2] for frame in frames] == ["fit", "divide"]
     assert "ZeroDivisionError: division by zero" in errors["raise"].splitlines()[0]
     assert "SystemExit: had enough" in errors["exit"]
-    assert 'faulty.py", line' in errors["abort"]
+    assert "Fatal Python error: Aborted" in errors["abort"]
+    assert " in fit" in errors["abort"]
+    assert "covariance is not finite" in errors["nan"]
     assert 'raise LookupError("cannot decide")' in errors["select"]
 
 

@@ -20,7 +20,7 @@ def divide(by: int) -> float:
 
 @dataclass
 class Faulty(hyfa.Estimator):
-    fault: Literal["none", "raise", "exit", "abort"] = "none"
+    fault: Literal["none", "raise", "exit", "abort", "nan"] = "none"
     factors: int = hyfa.option(0, min=0)
 
     def plan(self, shape: hyfa.Shape) -> None:
@@ -36,6 +36,10 @@ class Faulty(hyfa.Estimator):
             sys.exit("had enough")
         if self.fault == "abort":
             os.abort()
+        if self.fault == "nan":
+            covariance = problem.moments().copy()
+            covariance[1, 0] = float("nan")  # in the triangle that the host does not read
+            return hyfa.CovarianceModel(covariance)
         return hyfa.FactorModel(specific=problem.moments().diagonal())
 
 
