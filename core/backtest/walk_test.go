@@ -62,6 +62,17 @@ func covarianceAfter(t *testing.T, rows int, set ...int) *mat.SymDense {
 	return fit.Model.Dense()
 }
 
+func TestAFailedWalkEndsItsProgress(t *testing.T) {
+	s, _ := setUp(t, backtest.Calendar{First: 30, End: 37, RefitEvery: 1})
+	s.Selector = selectorFunc(func(step risk.Step) (risk.Selection, error) {
+		return risk.Selection{Proposals: []risk.Set{{}}, Choice: len(step.Scores)}, nil
+	})
+	var told []int
+	s.Progress = func(done, _ int) { told = append(told, done) }
+	rt.Fails(t, backtest.Walk(t.Context(), s).Err, "chose proposal 1 of 1")
+	rt.Equal(t, "the progress", told, []int{1, 7})
+}
+
 func TestFrozenModelsAreScoredEachPeriod(t *testing.T) {
 	s, spy := setUp(t, backtest.Calendar{First: 30, End: 37, Warmup: 10, RefitEvery: 3})
 	record := backtest.Walk(t.Context(), s)

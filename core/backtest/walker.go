@@ -34,7 +34,7 @@ type Setup struct {
 	Tuning kernel.Tuning
 
 	Threads  func() int            // the model's present share of the CPUs
-	Progress func(done, total int) // may be nil
+	Progress func(done, total int) // may be nil; a walk that fails ends with done = total
 }
 
 // walker is the state of one model's walk.
@@ -107,8 +107,13 @@ func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	return w.forecast, nil
 }
 
-func (w *walker) walk(ctx context.Context) (periods []Period, _ error) {
+func (w *walker) walk(ctx context.Context) (periods []Period, err error) {
 	start := w.Calendar.Start(w.Selector != nil)
+	defer func() {
+		if total := w.Calendar.End - start; err != nil && ctx.Err() == nil && w.Progress != nil && total > 0 {
+			w.Progress(total, total)
+		}
+	}()
 	for row := start; row < w.Calendar.End; row++ {
 		if row == start || w.Calendar.refits(row) {
 			if err := w.refit(ctx, row); err != nil {
