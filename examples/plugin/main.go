@@ -1,8 +1,10 @@
-// Command plugin serves an estimator from outside hyfa: the sample covariance, shrunk towards its diagonal.
+// Command plugin serves an estimator from outside hyfa: each asset has its own volatility, and all pairs share one
+// correlation. It works from the rows of returns and answers in factor form, so it never builds an m×m matrix.
 package main
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -10,24 +12,49 @@ import (
 	"hyfa.dev/hyfa/plugins"
 )
 
-type shrunk struct {
-	Shrinkage float64 `option:"shrinkage" min:"0" max:"1" help:"the share of each correlation to remove"`
+type constant struct {
+	Correlation *float64 `option:"correlation" min:"0" max:"0.99" help:"of every pair; by default, their mean"`
 }
 
-func (*shrunk) Info() risk.Info {
-	return risk.Info{Name: "shrunk", Help: "The sample covariance, shrunk towards its diagonal."}
+func (*constant) Info() risk.Info {
+	return risk.Info{Name: "constant", Help: "One correlation for every pair of assets."}
 }
 
-func (e *shrunk) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
-	s := p.History.Moments(p.Kernel(), p.Memory)
-	covariance := mat.NewSymDense(s.Size(), nil)
-	for i := range s.Size() {
-		covariance.SetSym(i, i, s.At(i, i))
-		for j := range i {
-			covariance.SetSym(i, j, (1-e.Shrinkage)*s.At(i, j))
+func (e *constant) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
+	rows, weights := p.History.Weighted(p.Memory)
+	variances, volatilities := make([]float64, rows.Cols), make([]float64, rows.Cols)
+	for i := range variances {
+		for t, weight := range weights {
+			variances[i] += weight * rows.At(t, i) * rows.At(t, i)
 		}
+		volatilities[i] = math.Sqrt(variances[i])
 	}
-	return risk.Fit{Model: &risk.Model{Covariance: covariance}}, ctx.Err()
+	correlation := min(max(meanCorrelation(rows.Dense(), weights, volatilities), 0), 0.99)
+	if e.Correlation != nil {
+		correlation = *e.Correlation
+	}
+	for i := range variances {
+		variances[i] *= 1 - correlation
+	}
+	return risk.Fit{Model: &risk.Model{
+		Factors:          []string{"common"},
+		Exposures:        mat.NewDense(rows.Cols, 1, volatilities),
+		FactorCovariance: mat.NewSymDense(1, []float64{correlation}),
+		Specific:         variances,
+	}}, ctx.Err()
 }
 
-func main() { plugins.Serve(&shrunk{Shrinkage: 0.3}) }
+// meanCorrelation uses that the sum of all m² correlations is the variance of the sum of the standardised returns.
+func meanCorrelation(rows *mat.Dense, weights, volatilities []float64) float64 {
+	total, m := 0.0, float64(len(volatilities))
+	for t, weight := range weights {
+		sum := 0.0
+		for i, y := range rows.RawRowView(t) {
+			sum += y / volatilities[i]
+		}
+		total += weight * sum * sum
+	}
+	return (total - m) / max(m*(m-1), 1)
+}
+
+func main() { plugins.Serve(&constant{}) }

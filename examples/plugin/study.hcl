@@ -8,9 +8,9 @@ returns {
   kind = "prices"
 }
 
-model "shrunk" {
-  for_each = [0.1, 0.4]
-  estimator "shrunk" { shrinkage = each.value }
+model "constant" {
+  for_each = { estimated = null, assumed = 0.5 } # null takes the option's default
+  estimator "constant" { correlation = each.value }
 }
 
 model "ffa" {
