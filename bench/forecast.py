@@ -3,7 +3,7 @@
     python bench/forecast.py DATA [SET...]
 
 It needs what peers.py does, and the folder of market data that the tests use. The peers are FactorAnalysis
-with 10, 15 and 30 factors and LedoitWolf, each on the last 250 and 500 periods. The best is taken for each column apart.
+with 10, 15 and 30 factors and LedoitWolf, each on the last 250 and 500 periods. Each column takes the best.
 """
 
 import json
@@ -89,8 +89,8 @@ def compare(bench: Bench, market: Market) -> None:
     score, vol = ours["loglik_per_asset"], ours["minvar_vol"]
     gains = (score - max(m["loglik_per_asset"] for m in models.values()), score - max(p[0] for p in peers))
     biases = (f"{ours['portfolios'][family]['bias']:.2f}" for family in ("minvar", "equal", "optimised"))
-    least = min(p[1] for p in peers)
-    row(market.name, assets, f"{score:.4f}", *(f"{g:+.3f}" for g in gains), f"{vol:.2%}", f"{vol / least:.2f}×", *biases)
+    vols = (f"{vol:.2%}", f"{vol / min(p[1] for p in peers):.2f}×")
+    row(market.name, assets, f"{score:.4f}", *(f"{g:+.3f}" for g in gains), *vols, *biases)
 
 
 def main() -> None:
@@ -99,7 +99,7 @@ def main() -> None:
     data, wanted = Path(sys.argv[1]).resolve(), sys.argv[2:]
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["go", "build", "-o", folder, "./cmd/hyfa"], cwd=Path(__file__).parent.parent, check=True)
-        columns = ("ℓ per asset", "Over ffa", "Over peers", "Min-var vol", "Of peers'", "Its bias", "Equal", "Optimised")
+        columns = ("ℓ per asset", "Over ffa", "Over peers", "Min-var vol", "Of peers'", "Bias", "Equal", "Optimised")
         header("adaptive", "Set", "Assets", *columns)
         for market in markets(data):
             if market.name in wanted or not wanted:

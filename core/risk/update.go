@@ -2,6 +2,7 @@ package risk
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -60,7 +61,7 @@ func (h *History) check(u Update) error {
 }
 
 func (h *History) checkRows(u Update, assets int) error {
-	dates := append(h.dates[max(len(h.dates)-1, 0):len(h.dates):len(h.dates)], u.Dates...)
+	dates := slices.Concat(h.dates[max(len(h.dates)-1, 0):], u.Dates)
 	for t := 1; t < len(dates); t++ {
 		if !dates[t].After(dates[t-1]) {
 			return fmt.Errorf("date %v does not come after %v", dates[t], dates[t-1])

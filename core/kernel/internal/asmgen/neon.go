@@ -20,8 +20,8 @@ func vectors(first, count int) string {
 	return "[" + list[2:] + "]"
 }
 
-func (s *source) zeroNEON(first, count int) {
-	for register := first; register < first+count; register++ {
+func (s *source) zeroNEON(count int) {
+	for register := range count {
 		s.op("VEOR V%d.B16, V%[1]d.B16, V%[1]d.B16", register)
 	}
 }
@@ -59,7 +59,7 @@ func outerNEON(s *source) {
 
 func outerShapeNEON(s *source, rows int) {
 	s.label("rows%d", rows)
-	s.zeroNEON(0, 4*rows)
+	s.zeroNEON(4*rows)
 	s.op("MOVD outerTile_keep(R0), R16")
 	s.op("CBZ  R16, start%d", rows)
 	s.op("VDUP R16, V28.D2")
@@ -124,7 +124,7 @@ func dotNEON(s *source) {
 	s.op("LSL  $3, R10")
 	s.op("FMOVD $(1.0), F31")
 	s.op("VDUP V31.D[0], V31.D2")
-	s.zeroNEON(0, narrowDotRows*dotCols)
+	s.zeroNEON(narrowDotRows*dotCols)
 	for rows := narrowDotRows; rows > 1; rows-- {
 		s.op("CMP  $%d, R12", rows)
 		s.op("BEQ  rows%d", rows)
@@ -168,7 +168,7 @@ func hadamardNEON(s *source) {
 	}
 	s.op("CBZ  R1, done")
 	s.label("strip")
-	s.zeroNEON(0, 4)
+	s.zeroNEON(4)
 	s.op("CBZ  R4, multiply")
 	s.op("VLD1.P 64(R4), %s", vectors(0, 4))
 	s.label("multiply")
@@ -187,7 +187,7 @@ func hadamardNEON(s *source) {
 func peakNEON(s *source) {
 	s.function("peakNEON", "rounds int", 0, 8)
 	s.op("MOVD rounds+0(FP), R0")
-	s.zeroNEON(0, 26)
+	s.zeroNEON(26)
 	s.label("round")
 	for sum := range 24 {
 		s.multiplyAddNEON(24, 25, sum)

@@ -15,9 +15,10 @@ type x86 struct {
 
 func amd64(s *source) {
 	for _, x := range []x86{
-		{source: s, suffix: "AVX2", prefix: "Y", bytes: 32, registers: 16, outerRows: narrowOuterRows, dotRows: narrowDotRows},
-		{source: s, suffix: "AVX512", prefix: "Z", bytes: 64, registers: 32, outerRows: wideOuterRows, dotRows: wideDotRows},
+		{suffix: "AVX2", prefix: "Y", bytes: 32, registers: 16, outerRows: narrowOuterRows, dotRows: narrowDotRows},
+		{suffix: "AVX512", prefix: "Z", bytes: 64, registers: 32, outerRows: wideOuterRows, dotRows: wideDotRows},
 	} {
+		x.source = s
 		x.outer()
 		x.dot()
 		x.hadamard()
