@@ -55,10 +55,11 @@ var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // there is none or it has over 15 digits. Up to there both the digits and the power of ten are exact, so their
 // quotient is correctly rounded.
 func scanPlain(text string, mark byte) (value float64, length int) {
-	sign := 0
-	if text != "" && text[0] == '-' {
-		sign = 1
+	if text == "" {
+		return 0, 0
 	}
+	// The sign of a return cannot be predicted, so it takes no branch, which the compiler would make of an if.
+	sign := int((uint64(text[0]^'-') - 1) >> 63) // 1 for a minus, and otherwise 0
 	var mantissa int64
 	i := sign
 	for ; i < len(text) && text[i]-'0' <= 9; i++ {
@@ -75,7 +76,6 @@ func scanPlain(text string, mark byte) (value float64, length int) {
 	if digits += decimals; digits == 0 || digits >= len(exactPowers) {
 		return 0, 0
 	}
-	// The sign of a return cannot be predicted, so it is set without a branch.
 	return math.Float64frombits(math.Float64bits(float64(mantissa)/exactPowers[decimals]) | uint64(sign)<<63), i
 }
 
