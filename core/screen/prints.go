@@ -14,7 +14,8 @@ const (
 	timesOwnUsual   = 15 // the asset's median absolute return: 10 standard deviations
 	timesTodayUsual = 8  // the day's median absolute return
 
-	impossibleJump = 1.61 // a fall of 80%, or a rise of 400%
+	leastOfInterest = 0.15 // below any jump or its undoing, as a simple or a log return
+	impossibleJump  = 1.61 // a fall of 80%, or a rise of 400%
 
 	usualPeriods = 60 // from which an asset's median is taken
 	leastSample  = 5  // for a median to count
@@ -41,8 +42,7 @@ func (j jump) isUndoneBy(size float64, seen int) bool {
 
 // isBadPrint judges today's return, removes it if it is bad, and with it any earlier jump that it undoes.
 func (s *screener) isBadPrint(i int, value float64, span int) bool {
-	const smallestSimple = 0.15 // below any jump or its undoing, as a simple or a log return
-	if math.Abs(value) < smallestSimple {
+	if math.Abs(value) < leastOfInterest {
 		return false
 	}
 	a, size := &s.assets[i], s.logReturn(value)

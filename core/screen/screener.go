@@ -43,6 +43,11 @@ type asset struct {
 	removed []int  // the periods of its bad prints
 }
 
+// isSettled reports whether the asset is in the universe, past its listing, and in no halt or run of zeros.
+func (a *asset) isSettled() bool {
+	return a.in && a.seen >= listingRun && a.idle == 0 && len(a.zeros) == 0
+}
+
 func newScreener(panel *data.Panel) *screener {
 	return &screener{
 		panel: panel, assets: make([]asset, len(panel.Assets)), spans: panel.Spans,
@@ -52,30 +57,58 @@ func newScreener(panel *data.Panel) *screener {
 
 func (s *screener) period(now int) {
 	s.now = now
-	for i, value := range s.panel.Returns.Row(now) {
-		a, span := &s.assets[i], 1
-		if len(s.spans) > 0 && s.spans[0].Period == now && s.spans[0].Asset == i {
-			span, s.spans = s.spans[0].Span, s.spans[1:]
+	row := s.panel.Returns.Row(now)
+	for i := s.passOrdinary(row, 0); i < len(row); i = s.passOrdinary(row, i+1) {
+		s.cell(i, row[i])
+	}
+}
+
+// passOrdinary counts the cells from an asset on that need no judgement, which is nearly all, and returns the
+// first that does. It calls nothing, which keeps its loop in registers.
+func (s *screener) passOrdinary(row []float64, i int) int {
+	if len(s.spans) > 0 && s.spans[0].Period == s.now {
+		row = row[:s.spans[0].Asset]
+	}
+	now, assets, halted, absent := s.now, s.assets, s.panel.Halted, s.panel.Absent
+	bound := leastOfInterest
+	if s.panel.Unscreened {
+		bound = math.Inf(1)
+	}
+	for ; i < len(row); i++ {
+		a, size := &assets[i], math.Abs(row[i])
+		if !(0 < size && size < bound) || !a.isSettled() || halted.At(now, i) || absent.At(now, i) {
+			break
 		}
-		halted := s.panel.Halted.At(now, i)
-		switch {
-		case !math.IsNaN(value):
-			if a.seen == 0 {
-				a.first = now
-			}
-			a.seen++
-			a.lastAlive = now
-			s.number(i, value, span, halted)
-		case halted && a.seen > 0:
-			a.lastAlive = now
-			if s.panel.Kind != data.Prices { // a gap in prices has its span already
-				s.rest(a, 1)
-			}
+		a.seen++
+		a.lastAlive = now
+	}
+	return i
+}
+
+// cell judges an asset's cell in the present period.
+func (s *screener) cell(i int, value float64) {
+	a, now, span := &s.assets[i], s.now, 1
+	if len(s.spans) > 0 && s.spans[0].Period == now && s.spans[0].Asset == i {
+		span, s.spans = s.spans[0].Span, s.spans[1:]
+	}
+	halted := s.panel.Halted.At(now, i)
+	switch {
+	case !math.IsNaN(value):
+		if a.seen == 0 {
+			a.first = now
 		}
-		if in := a.seen > 0 && now-a.lastAlive < goneRun && !s.panel.Absent.At(now, i); in != a.in {
-			a.in = in
-			s.tape.Moves = append(s.tape.Moves, Move{Known: now, Asset: i, In: in})
+		a.seen++
+		a.lastAlive = now
+		s.number(i, value, span, halted)
+	case halted && a.seen > 0:
+		a.lastAlive = now
+		if s.panel.Kind != data.Prices { // a gap in prices has its span already
+			s.rest(a, 1)
 		}
+	}
+	if in := a.seen > 0 && now-a.lastAlive < goneRun && !s.panel.Absent.At(now, i); in != a.in {
+		a.in = in
+		s.tape.Moves = append(s.tape.Moves, Move{Known: now, Asset: i, In: in})
 	}
 }
 
