@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -79,7 +80,8 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 		return risk.Fit{}, err
 	}
 	f.weights = decaying(periods, f.halfLife)
-	if f.history, err = latest(p.History, p.History.Returns().Slice(len(dates)-periods, len(dates))); err != nil {
+	rows := p.History.Returns().Slice(len(dates)-periods, len(dates))
+	if f.history, err = latest(p.History, rows, trading(rows, p.History.Universe())); err != nil {
 		return risk.Fit{}, err
 	}
 	analysis, err := f.analyse(ctx, past.Analysis)
@@ -106,11 +108,33 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 }
 
 // latest returns a History of h's latest periods, which shares the given rows as their returns.
-func latest(h *risk.History, rows kernel.Matrix) (*risk.History, error) {
+func latest(h *risk.History, rows kernel.Matrix, universe []int) (*risk.History, error) {
 	recent := &risk.History{}
 	return recent, recent.Apply(risk.Update{
-		Assets: h.Assets(), Dates: h.Dates()[len(h.Dates())-rows.Rows:], Universe: h.Universe(), Returns: rows,
+		Assets: h.Assets(), Dates: h.Dates()[len(h.Dates())-rows.Rows:], Universe: universe, Returns: rows,
 	})
+}
+
+// trading returns those of the universe that have had a return lately, or all of it if none has. The others would
+// seem to help in telling the latest periods' factors, and would dilute every mean across assets.
+func trading(rows kernel.Matrix, universe []int) []int {
+	const lately = 20 // periods
+	if universe == nil {
+		universe = risk.FullSet(rows.Cols).Candidates
+	}
+	var assets []int
+	for _, asset := range universe {
+		for t := rows.Rows - 1; t >= max(0, rows.Rows-lately); t-- {
+			if !math.IsNaN(rows.At(t, asset)) {
+				assets = append(assets, asset)
+				break
+			}
+		}
+	}
+	if assets == nil {
+		return universe
+	}
+	return assets
 }
 
 func checkPeriods(periods int) error {

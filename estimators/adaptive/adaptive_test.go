@@ -171,3 +171,15 @@ func TestAShortHalfLifeGetsFewFactors(t *testing.T) {
 		t.Errorf("with %d factors it loses %.3f an asset against the truth", len(fit.Model.Factors), lost)
 	}
 }
+
+func TestAssetsThatLeftDoNotSpoilTheOthers(t *testing.T) {
+	const left = 80
+	market, _ := planted(9)
+	alone := modelOf(t, rt.Market{Returns: mat.DenseCopyOf(market.Returns.Slice(0, periods, 0, assets-left))})
+	for i := assets - left; i < assets; i++ {
+		market.Fill(i, periods-200-i, periods, math.NaN())
+	}
+	beside := modelOf(t, market).Among(alone.Covered())
+	rt.Near(t, "their specific variance, over that when fitted alone",
+		floats.Sum(beside.Specific)/floats.Sum(alone.Specific), 1, 0.02)
+}

@@ -24,7 +24,7 @@ const (
 func (f *fit) analyse(ctx context.Context, start risk.State) (risk.Fit, error) {
 	n, all := len(f.weights), f.history.Returns()
 	variance, coverage := f.meanSquares(all)
-	tamed, err := latest(f.history, f.tame(all, variance))
+	tamed, err := latest(f.history, f.tame(all, variance), f.history.Universe())
 	if err != nil {
 		return risk.Fit{}, err
 	}
