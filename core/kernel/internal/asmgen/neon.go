@@ -59,7 +59,7 @@ func outerNEON(s *source) {
 
 func outerShapeNEON(s *source, rows int) {
 	s.label("rows%d", rows)
-	s.zeroNEON(4*rows)
+	s.zeroNEON(4 * rows)
 	s.op("MOVD outerTile_keep(R0), R16")
 	s.op("CBZ  R16, start%d", rows)
 	s.op("VDUP R16, V28.D2")
@@ -124,7 +124,7 @@ func dotNEON(s *source) {
 	s.op("LSL  $3, R10")
 	s.op("FMOVD $(1.0), F31")
 	s.op("VDUP V31.D[0], V31.D2")
-	s.zeroNEON(narrowDotRows*dotCols)
+	s.zeroNEON(narrowDotRows * dotCols)
 	for rows := narrowDotRows; rows > 1; rows-- {
 		s.op("CMP  $%d, R12", rows)
 		s.op("BEQ  rows%d", rows)
