@@ -72,6 +72,9 @@ func raggedOf(p risk.Problem, assets []int, weights []float64) *ragged {
 	rows := p.History.Returns()
 	rows = rows.Slice(rows.Rows-len(weights), rows.Rows)
 	coverage, squares := tally(p.Engine, rows, weights)
+	if len(assets) == rows.Cols && !p.History.HasGaps(p.Engine, risk.Memory{Window: rows.Rows}) { // nothing to copy
+		return &ragged{assets: assets, rows: rows, coverage: coverage, squares: squares, stretches: stretchesOf(rows.Rows)}
+	}
 	return (*ragged)(nil).refill(p.Engine, rows, assets, coverage, squares)
 }
 
@@ -132,12 +135,20 @@ func (r *ragged) refill(e *kernel.Engine, rows kernel.Matrix, assets []int, cove
 		next.room = r.room
 	}
 	next.rows = kernel.Matrix{Rows: n, Cols: m, Stride: stride, Data: next.room[:n*stride]}
-	next.stretches = make([]stretch, min((n+stretchPeriods-1)/stretchPeriods, mostStretches))
+	next.stretches = stretchesOf(n)
 	e.Parallel(scalarCost*n*m, len(next.stretches), func(i int) {
-		count := len(next.stretches)
-		next.stretches[i] = next.fill(rows, i*n/count, (i+1)*n/count)
+		next.stretches[i] = next.fill(rows, next.stretches[i].first, next.stretches[i].end)
 	})
 	return next
+}
+
+// stretchesOf cuts n periods into stretches with no gaps.
+func stretchesOf(n int) []stretch {
+	stretches := make([]stretch, min((n+stretchPeriods-1)/stretchPeriods, mostStretches))
+	for i := range stretches {
+		stretches[i] = stretch{first: i * n / len(stretches), end: (i + 1) * n / len(stretches)}
+	}
+	return stretches
 }
 
 // fill copies a stretch of rows, and notes its gaps.
