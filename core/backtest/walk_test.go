@@ -73,6 +73,24 @@ func TestAFailedWalkEndsItsProgress(t *testing.T) {
 	rt.Equal(t, "the progress", told, []int{1, 7})
 }
 
+type namesakes struct{ ols.Estimator }
+
+func (n *namesakes) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
+	fit, err := n.Estimator.Fit(ctx, p)
+	fit.Model.Factors = []string{"value", "value"}
+	return fit, err
+}
+
+func TestAnExportedModelHasDistinctFactors(t *testing.T) {
+	s, _ := setUp(t, backtest.Calendar{First: 30, End: 30, RefitEvery: 1})
+	library, err := session.NewLibrary(&namesakes{})
+	rt.Check(t, err)
+	s.Estimator, err = library.OpenEstimator(t.Context(), session.Choice{Name: "ols"})
+	rt.Check(t, err)
+	_, err = backtest.Latest(t.Context(), s)
+	rt.Fails(t, err, `two factors named "value"`)
+}
+
 func TestFrozenModelsAreScoredEachPeriod(t *testing.T) {
 	s, spy := setUp(t, backtest.Calendar{First: 30, End: 37, Warmup: 10, RefitEvery: 3})
 	record := backtest.Walk(t.Context(), s)

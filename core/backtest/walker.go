@@ -7,6 +7,8 @@ package backtest
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
@@ -99,6 +101,12 @@ func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	}
 	if err := w.refit(ctx, s.Calendar.End); err != nil {
 		return nil, err
+	}
+	factors := w.forecast.Model.Factors
+	for i, name := range factors {
+		if slices.Contains(factors[:i], name) { // they label the tables of an export
+			return nil, fmt.Errorf("the estimator returned two factors named %q", name)
+		}
 	}
 	for _, column := range w.live {
 		w.forecast.Assets = append(w.forecast.Assets, s.Panel.Assets[w.feed.assets[column]])
