@@ -47,7 +47,9 @@ func untilSignal() context.Context {
 		}
 	}
 	go func() {
-		<-signals
+		if <-signals == os.Interrupt && bars.terminal {
+			fmt.Fprint(os.Stderr, "\r") // the echoed ^C has moved the cursor, from which the bars are erased
+		}
 		signal.Stop(signals)
 		cancel(errInterrupted)
 	}()
