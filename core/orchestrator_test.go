@@ -29,6 +29,13 @@ func plainStudy(t *testing.T) core.Study {
 	return rt.Study(rt.Draw(1, periods, assets, 3, 2).Panel(t), scored)
 }
 
+// papersStudy has only the models of the paper, which some tests know by their places.
+func papersStudy(t *testing.T) core.Study {
+	study := plainStudy(t)
+	study.Models = slices.DeleteFunc(study.Models, func(m core.Model) bool { return m.Name == "adaptive" })
+	return study
+}
+
 // datedStudy has exposures and industries that change daily. From the given rows on, its data are altered.
 func datedStudy(t *testing.T, returnsFrom, exposuresFrom int) core.Study {
 	market := rt.Market{Returns: rt.Draw(2, periods, assets, 0, 3).Returns}
@@ -112,7 +119,7 @@ func TestCancellingKeepsWhatFinished(t *testing.T) {
 			cancel()
 		}
 	}
-	comparison, err := o.Run(ctx, plainStudy(t))
+	comparison, err := o.Run(ctx, papersStudy(t))
 	rt.Equal(t, "the error", err.Error(), context.Canceled.Error())
 	var finished []int
 	for _, record := range comparison.Records {
@@ -136,7 +143,7 @@ func TestValidateBlamesTheSetting(t *testing.T) {
 		"backtest.warmup: leaves":                func(s *core.Study) { s.Backtest.Warmup = new(periods - scored) },
 		"backtest.from: is after":                func(s *core.Study) { s.Backtest.From = rt.Dates(100)[99] },
 	} {
-		study := plainStudy(t)
+		study := papersStudy(t)
 		spoil(&study)
 		_, err := orchestrator(t, 1).Validate(t.Context(), study)
 		rt.Fails(t, err, want)
