@@ -33,6 +33,12 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 		if g.full, g.logDet = newTriangle(e, model.Covariance); !isFinite(g.logDet) {
 			return nil, errors.New("the covariance is not finite and positive definite")
 		}
+		// The pivot of a dependent asset is a rounding error, which is positive half the time.
+		for i := range g.size {
+			if pivot := g.full.u.At(i, i); pivot*pivot < 1e-12*model.Covariance.At(i, i) {
+				return nil, fmt.Errorf("the covariance is not positive definite: asset %d is a blend of others", i+1)
+			}
+		}
 		return g, nil
 	}
 

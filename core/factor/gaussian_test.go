@@ -90,3 +90,14 @@ func TestGaussianRefusesBadModels(t *testing.T) {
 		rt.Fails(t, err, c.want)
 	}
 }
+
+func TestSingularCovarianceIsRefusedWhateverTheRounding(t *testing.T) {
+	for seed := range uint64(20) {
+		returns := rt.Draw(seed, 100, 30, 0, 2).Returns
+		for row := range 100 {
+			returns.Set(row, 29, 1.7*returns.At(row, 3))
+		}
+		_, err := factor.NewGaussian(kernel.New(1), &risk.Model{Covariance: rt.Moments(returns, risk.Memory{Window: 100})})
+		rt.Fails(t, err, "positive definite")
+	}
+}
