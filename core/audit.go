@@ -17,9 +17,9 @@ type Audit struct {
 	Warmup, RefitEvery int
 }
 
-func (j *job) audit(spec data.Spec) Audit {
+func (j *prepared) audit(spec data.Spec) Audit {
 	c := j.calendar
-	a := Audit{Data: spec, Readings: j.panel.Readings, Warmup: c.Warmup, RefitEvery: c.RefitEvery}
+	a := Audit{Data: spec, Readings: j.readings, Warmup: c.Warmup, RefitEvery: c.RefitEvery}
 	a.Data.Returns.Kind, a.Data.Returns.Unscreened = j.panel.Kind, j.panel.Unscreened
 	if c.End > c.First {
 		a.From, a.To = j.panel.Dates[c.First], j.panel.Dates[c.End-1]

@@ -10,7 +10,7 @@ import (
 )
 
 // inputsOf finds the fields and series that a model's estimator reads, and checks that they cover its fits.
-func (j *job) inputsOf(m *planned) (backtest.Inputs, error) {
+func (j *prepared) inputsOf(m *planned) (backtest.Inputs, error) {
 	in := backtest.Inputs{Fields: map[string]kernel.Matrix{}, Series: map[string][]float64{}}
 	first, end := j.calendar.Start(m.Selector != nil), j.calendar.End
 	if j.calendar.First < end { // the last row is only scored

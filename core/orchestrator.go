@@ -10,16 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/session"
-	"hyfa.dev/hyfa/internal/near"
 )
 
 // Orchestrator runs studies. Only Provider is required. An error that a setting causes is a risk.SettingError.
@@ -41,7 +38,7 @@ func (o Orchestrator) Validate(ctx context.Context, study Study) (*Outline, erro
 	dates, c := j.panel.Dates, j.calendar
 	outline := &Outline{
 		Assets: len(j.panel.Assets), Periods: len(dates), First: dates[0], Last: dates[len(dates)-1],
-		Models: study.modelNames(), Scored: c.End - c.First, Warnings: j.warnings,
+		Models: study.modelNames(), Jobs: study.Jobs, Scored: c.End - c.First, Warnings: j.warnings,
 	}
 	if outline.Scored > 0 {
 		outline.From, outline.To = dates[c.First], dates[c.End-1]
@@ -49,36 +46,48 @@ func (o Orchestrator) Validate(ctx context.Context, study Study) (*Outline, erro
 	return outline, nil
 }
 
-// Run walks every model through the study's backtest, side by side, and compares them.
+// Run walks every model through the study's backtest, side by side, and compares them. It then does the other jobs.
 //
-// A model that fails does not stop the others. Run then returns both an error and a comparison of what did finish,
-// as it does when ctx is cancelled.
-func (o Orchestrator) Run(ctx context.Context, study Study) (*Comparison, error) {
-	if study.Backtest == nil {
+// A model or a job that fails does not stop the others. Run then returns both an error and the results of what did
+// finish, as it does when ctx is cancelled.
+func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
+	if study.Backtest == nil && len(study.Jobs) == 0 {
 		return nil, errors.New("the study has no job to run; add a block such as: backtest {}")
 	}
 	j, err := o.prepare(ctx, study, study.calendar)
 	if err != nil {
 		return nil, err
 	}
-	records := o.walkAll(ctx, j)
-	comparison := &Comparison{
-		Audit: j.audit(study.Data), Changes: j.changes,
-		Records: records, Summaries: backtest.Compare(records, j.panel.PeriodsPerYear),
-		PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
+	results := &Results{
+		Audit: j.audit(study.Data), Changes: j.changes, PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
 	}
+	if study.Backtest != nil {
+		results.Records = o.walkAll(ctx, j)
+		results.Summaries = backtest.Compare(results.Records, j.panel.PeriodsPerYear)
+	}
+	results.Jobs = j.runJobs(ctx)
+	return results, results.failure(context.Cause(ctx))
+}
+
+// failure joins the errors of models and jobs, and names an interruption once.
+func (r *Results) failure(interrupted error) error {
 	var failures []error
-	interrupted := context.Cause(ctx)
-	for _, record := range records {
-		if record.Err != nil && !errors.Is(record.Err, interrupted) {
-			failures = append(failures, fmt.Errorf("model %q: %w", record.Name, record.Err))
+	note := func(kind, name string, err error) {
+		if err != nil && !errors.Is(err, interrupted) {
+			failures = append(failures, fmt.Errorf("%s %q: %w", kind, name, err))
 		}
 	}
-	return comparison, errors.Join(append(failures, interrupted)...)
+	for _, record := range r.Records {
+		note("model", record.Name, record.Err)
+	}
+	for _, job := range r.Jobs {
+		note(job.Kind, job.Name, job.Err)
+	}
+	return errors.Join(append(failures, interrupted)...)
 }
 
 // walkAll gives each model one CPU while others wait, and shares out the CPUs that fall free towards the end.
-func (o Orchestrator) walkAll(ctx context.Context, j *job) []backtest.Record {
+func (o Orchestrator) walkAll(ctx context.Context, j *prepared) []backtest.Record {
 	var unfinished atomic.Int64
 	unfinished.Store(int64(len(j.models)))
 	threads := func() int { return max(1, o.workers()/int(unfinished.Load())) }
@@ -111,53 +120,9 @@ func (o Orchestrator) walkAll(ctx context.Context, j *job) []backtest.Record {
 	return records
 }
 
-// Fit fits one model from a cold start, on all rows up to and including date. A selector first walks the backtest's
-// warm-up. The name may be empty if the study has one model, and a zero date means the last.
-func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date time.Time) (*Fitted, error) {
-	names := study.modelNames()
-	if index := slices.Index(names, name); index >= 0 {
-		study.Models = study.Models[index : index+1]
-	} else if name != "" {
-		return nil, fmt.Errorf("the study has no model %q; %s", name, near.Hint(name, names))
-	} else if len(names) > 1 {
-		return nil, fmt.Errorf("the study has %d models, so name one with --model: %s", len(names), near.List(names))
-	}
-	j, err := o.prepare(ctx, study, func(dates []time.Time) (backtest.Calendar, error) {
-		return study.calendarThrough(dates, date)
-	})
-	if err != nil {
-		return nil, err
-	}
-	m, rows := j.models[0], j.calendar.End
-	fitted := &Fitted{
-		Audit: j.audit(study.Data), Changes: j.changes,
-		Name: m.Name, Estimator: m.Estimator.Name, Selector: m.selectorName(),
-		Date: j.panel.Dates[rows-1], Periods: rows, PeriodsPerYear: j.panel.PeriodsPerYear,
-	}
-	err = o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
-		began := time.Now()
-		forecast, err := backtest.Latest(ctx, s)
-		if err == nil {
-			fitted.Seconds, fitted.Model, fitted.Selected = time.Since(began).Seconds(), forecast.Model, forecast.Selected
-			fitted.Loglik, fitted.Iterations, fitted.Converged = forecast.Loglik, forecast.Iterations, !forecast.Unconverged
-			fitted.Assets, fitted.Thin = forecast.Assets, forecast.Thin
-			fitted.Warnings = slices.Concat(j.warnings, forecast.Warnings)
-			fitted.Explained, err = forecast.Explain(ctx)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("model %q: %w", m.Name, err))
-	}
-	if fitted.Explained != nil {
-		fitted.ExplainedDates = j.panel.Dates[rows-fitted.Explained.Residuals.Rows : rows]
-	}
-	return fitted, nil
-}
-
 // open starts a model's estimator and selector for as long as use runs.
 func (o Orchestrator) open(
-	ctx context.Context, j *job, m *planned, threads func() int, use func(backtest.Setup) error,
+	ctx context.Context, j *prepared, m *planned, threads func() int, use func(backtest.Setup) error,
 ) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

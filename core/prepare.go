@@ -5,22 +5,29 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/screen"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/internal/near"
 )
 
-// job is a study that has passed every check that needs no fit.
-type job struct {
+// prepared is a study that has passed every check that needs no fit.
+type prepared struct {
+	study    Study
 	panel    *data.Panel
 	tape     *screen.Tape
 	calendar backtest.Calendar
 	models   []*planned
+	jobs     []work
+	market   func() *portfolio.Market // made on first use
+
+	readings []data.Reading
 	warnings []string
 	changes  []data.Change
 }
@@ -35,8 +42,8 @@ type planned struct {
 	budget       *int
 }
 
-// setup returns what a model's walk needs of the job.
-func (j *job) setup(m *planned) backtest.Setup {
+// setup returns what a model's walk needs of the study.
+func (j *prepared) setup(m *planned) backtest.Setup {
 	return backtest.Setup{
 		Panel: j.panel, Tape: j.tape, View: m.view, Inputs: m.inputs, Calendar: j.calendar,
 		Capabilities: m.capabilities, Budget: m.budget, Memory: m.Memory, Seed: m.Seed,
@@ -46,11 +53,11 @@ func (j *job) setup(m *planned) backtest.Setup {
 // prepare reports as many problems at once as it can.
 func (o Orchestrator) prepare(
 	ctx context.Context, study Study, schedule func(dates []time.Time) (backtest.Calendar, error),
-) (*job, error) {
-	if len(study.Models) == 0 {
-		return nil, errors.New(`the study has no model; add a block such as: model "name" { estimator "ffa" {} }`)
+) (*prepared, error) {
+	if len(study.Models) == 0 && (study.Backtest != nil || len(study.Jobs) == 0) {
+		return nil, errNoModel
 	}
-	j := &job{panel: study.Panel}
+	j := &prepared{study: study, panel: study.Panel}
 	var problems []error
 	for i, model := range study.Models {
 		m, err := o.resolve(model)
@@ -69,13 +76,24 @@ func (o Orchestrator) prepare(
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	j.tape = screen.Run(j.panel, j.calendar.End)
+	screened := j.calendar.End
+	if len(study.Jobs) > 0 {
+		screened = len(j.panel.Dates)
+	}
+	j.tape = screen.Run(j.panel, screened)
+	j.market = sync.OnceValue(func() *portfolio.Market { return portfolio.NewMarket(j.panel, j.tape) })
+	j.absorb(j.panel)
+	j.warnings, j.changes = append(j.warnings, screen.Warnings(j.tape.Changes)...), append(j.changes, j.tape.Changes...)
 	for _, m := range j.models {
 		problems = append(problems, o.plan(ctx, j, m))
 	}
-	j.warnings = slices.Concat(j.panel.Warnings, screen.Warnings(j.tape.Changes))
-	j.changes = slices.Concat(j.panel.Changes, j.tape.Changes)
-	return j, errors.Join(problems...)
+	return j, errors.Join(append(problems, o.planJobs(ctx, j))...)
+}
+
+// absorb records how a panel's files were read.
+func (j *prepared) absorb(p *data.Panel) {
+	j.readings, j.warnings = append(j.readings, p.Readings...), append(j.warnings, p.Warnings...)
+	j.changes = append(j.changes, p.Changes...)
 }
 
 // resolve checks what needs no data.
@@ -119,7 +137,7 @@ func (o Orchestrator) resolveChoice(choice *session.Choice, kind risk.Kind) (ris
 }
 
 // plan lets a model's components refuse the job, as it stands at their first fit.
-func (o Orchestrator) plan(ctx context.Context, j *job, m *planned) (err error) {
+func (o Orchestrator) plan(ctx context.Context, j *prepared, m *planned) (err error) {
 	rows := j.calendar.Start(m.Selector != nil)
 	if rows < 1 {
 		return risk.Blame(fmt.Errorf("leaves model %q nothing to fit on: only %d periods come before the first forecast",

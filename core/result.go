@@ -8,10 +8,12 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Comparison is the outcome of a backtest.
-type Comparison struct {
-	Records        []backtest.Record  // of every model, in the study's order
-	Summaries      []backtest.Summary // of the models that finished, best first
+// Results are the outcome of a study's jobs.
+type Results struct {
+	Records   []backtest.Record  // the backtest of every model, in the study's order; none without a backtest
+	Summaries []backtest.Summary // of the models that finished it, best first
+	Jobs      []JobResult        // of the other jobs, in the study's order
+
 	PeriodsPerYear float64
 	Warnings       []string      // about the data
 	Changes        []data.Change // what was dropped or changed in the data
@@ -48,6 +50,7 @@ type Outline struct {
 	Assets, Periods int
 	First, Last     time.Time // the dates of the returns
 	Models          []string
+	Jobs            []Job
 	Scored          int // periods in the backtest; 0 without one
 	From, To        time.Time
 	Warnings        []string

@@ -2,13 +2,16 @@ package core
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 // Study is everything that a run needs, as plain values. Package hcl reads one from a file.
@@ -17,6 +20,7 @@ type Study struct {
 	Panel    *data.Panel // data already in memory; if set, Data is not read
 	Models   []Model
 	Backtest *backtest.Schedule // nil if the study has no backtest job
+	Jobs     []Job              // the others
 }
 
 // Model is one way of forecasting risk.
@@ -42,6 +46,33 @@ func (s Study) modelNames() []string {
 		names[i] = m.Name
 	}
 	return names
+}
+
+var errNoModel = errors.New(`the study has no model; add a block such as: model "name" { estimator "ffa" {} }`)
+
+// model returns the named model, or the only one if the name is empty. how says where a name can be given.
+func (s Study) model(name, how string) (Model, error) {
+	names := s.modelNames()
+	switch index := slices.Index(names, name); {
+	case index >= 0:
+		return s.Models[index], nil
+	case len(names) == 0:
+		return Model{}, errNoModel
+	case name != "":
+		return Model{}, fmt.Errorf("the study has no model %q; %s", name, near.Hint(name, names))
+	case len(names) > 1:
+		return Model{}, fmt.Errorf("the study has %d models, so name one %s: %s", len(names), how, near.List(names))
+	}
+	return s.Models[0], nil
+}
+
+// Paths returns the path of every input, with the files in each folder or glob.
+func (s Study) Paths() []string {
+	paths := s.Data.Paths()
+	for _, job := range s.Jobs {
+		paths = append(paths, data.Paths(job.sources()...)...)
+	}
+	return paths
 }
 
 // calendar returns the backtest's calendar or, without a backtest, that of a fit on the last date.

@@ -87,6 +87,9 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "universe", decode: d.flags(&d.Study.Data.Universe)},
 		{name: "model", labelled: true, repeats: true, decode: d.models},
 		{name: "backtest", decode: d.backtest},
+		{name: "optimize", labelled: true, repeats: true, decode: d.optimize},
+		{name: "track", labelled: true, repeats: true, decode: d.track},
+		{name: "factor_test", labelled: true, repeats: true, decode: d.factorTest},
 		{name: "plugin", labelled: true, repeats: true, decode: d.plugin},
 	}
 	root.refuseUnknown(nil, slices.Concat(definitions, contents))

@@ -67,7 +67,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(), fitCommand(), validateCommand(), simulateCommand(), benchCommand(), serveCommand())
-	root.AddCommand(inspectCommand(), initCommand(), pluginCommand())
+	root.AddCommand(inspectCommand(), initCommand(), pluginCommand(), updateCommand(), riskCommand(), factorsCommand())
 	return root
 }
 

@@ -17,7 +17,7 @@ import (
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "run STUDY.hcl",
-		Short:   "Walk every model of a study forward, and compare their forecasts",
+		Short:   "Run every job of a study: compare its models, build its portfolios, test its factors",
 		Example: "  hyfa run study.hcl\n  hyfa run study.hcl --var factors=20 --out results",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
@@ -25,26 +25,30 @@ func runCommand() *cobra.Command {
 	cmd.Flags().Var(&format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))
-		if err := checkOutput(dir, report.ComparisonNames, study); err != nil {
+		if err := checkOutput(dir, report.ResultNames(study.Jobs...), study); err != nil {
 			return err
 		}
 		o.Progress = bars.update
-		comparison, failure := o.Run(cmd.Context(), study)
+		results, failure := o.Run(cmd.Context(), study)
 		bars.close()
-		if comparison == nil {
+		if results == nil {
 			return failure
 		}
-		return errors.Join(failure, publish(cmd, dir, format, comparison, failure == nil))
+		return errors.Join(failure, publish(cmd, dir, format, results, failure == nil))
 	})
 }
 
-// publish shows and saves a comparison. One that is not whole leaves earlier results alone.
-func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Comparison, whole bool) error {
+// publish shows and saves results. Those that are not whole leave earlier ones alone.
+func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Results, whole bool) error {
 	warn(cmd, "", c.Warnings)
 	for _, record := range c.Records {
 		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
 	}
-	if !slices.ContainsFunc(c.Records, func(r backtest.Record) bool { return len(r.Periods) > 0 }) {
+	for _, job := range c.Jobs {
+		warn(cmd, fmt.Sprintf("%s %q: ", job.Kind, job.Name), job.Warnings)
+	}
+	jobFinished := slices.ContainsFunc(c.Jobs, func(job core.JobResult) bool { return job.Err == nil })
+	if !jobFinished && !slices.ContainsFunc(c.Records, func(r backtest.Record) bool { return len(r.Periods) > 0 }) {
 		return nil
 	}
 	// The files come first: a closed pipe on stdout must not cost a long run its results.
@@ -52,9 +56,9 @@ func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Compa
 	if !whole {
 		write, where = report.WritePartial, "What did finish is in "+filepath.Join(dir, report.PartialDir)
 	}
-	writeErr := write(dir, report.ComparisonFiles(c, format))
+	writeErr := write(dir, report.ResultFiles(c, format))
 	var tableErr error
-	if len(c.Summaries) > 0 {
+	if len(c.Summaries) > 0 || jobFinished {
 		tableErr = report.Table(cmd.OutOrStdout(), c)
 	}
 	if writeErr == nil {

@@ -72,7 +72,7 @@ func writeMarket(dir string, market *simulate.Market, force bool) error {
 		if _, err := os.Lstat(path); err == nil && !force {
 			return fmt.Errorf("%s already exists; choose another folder with --out, or replace it with --force", path)
 		}
-		files = append(files, report.File(file))
+		files = append(files, report.File{Name: file.Name, Write: file.Write})
 	}
 	return report.Write(dir, files)
 }

@@ -123,7 +123,7 @@ func resultsDir(path string) string { return strings.TrimSuffix(path, filepath.E
 
 // checkOutput makes sure, before the work, that files of the given names can go into dir and replace no input.
 func checkOutput(dir string, names []string, study core.Study) error {
-	for _, input := range study.Data.Paths() {
+	for _, input := range study.Paths() {
 		if report.WouldReplace(dir, names, input) {
 			return fmt.Errorf("results in %s would replace the input %s; choose another folder with --out", dir, input)
 		}

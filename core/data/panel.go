@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -78,6 +80,24 @@ func blameFile(err error, block ...string) error {
 		err = risk.Blame(err, "path")
 	}
 	return risk.Blame(err, block...)
+}
+
+// MakeSimple turns returns of the panel's kind into simple ones, in place.
+func (p *Panel) MakeSimple(returns []float64) {
+	if p.Kind == Prices || p.Kind == Log {
+		for i, r := range returns {
+			returns[i] = math.Expm1(r)
+		}
+	}
+}
+
+// Apart returns a panel that shares p's data, and into which a job can load files of its own without changing p.
+// Its Readings, Warnings and Changes are those of these files alone.
+func (p *Panel) Apart() *Panel {
+	own := *p
+	own.Readings, own.Warnings, own.Changes = nil, nil, nil
+	own.blocks, own.series, own.fields = slices.Clip(p.blocks), slices.Clip(p.series), slices.Clip(p.fields)
+	return &own
 }
 
 func (p *Panel) warnf(format string, args ...any) {

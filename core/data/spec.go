@@ -92,6 +92,11 @@ func (s Spec) Paths() []string {
 			sources = append(sources, flags.Source)
 		}
 	}
+	return Paths(sources...)
+}
+
+// Paths returns the files that the sources name.
+func Paths(sources ...Source) []string {
 	var paths []string
 	for _, source := range sources {
 		files, _, _ := source.files() // Load reports a folder that cannot be listed

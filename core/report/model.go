@@ -31,6 +31,7 @@ var ModelNames = append(inEveryFormat(
 // covariance for a model with no factor form, and then the changes and model.json.
 func ModelFiles(f *core.Fitted, format Format) []File {
 	m, description := f.Model, jsonFile(modelDescription, newModelJSON(f))
+	description.supersedes = ModelNames
 	changes := changesFile(f.Changes, format)
 	if m.Covariance != nil {
 		return []File{format.matrixFile(covarianceTable, "asset", f.Assets, f.Assets, m.Covariance), changes, description}
@@ -59,18 +60,6 @@ func pastFiles(f *core.Fitted, format Format) []File {
 	}
 	alphas := mat.NewDense(2, len(f.Assets), slices.Concat(e.Alphas, e.AlphaTs)).T()
 	return append(files, format.matrixFile(alphasTable, "asset", f.Assets, []string{"alpha", "t_value"}, alphas))
-}
-
-// superseded returns the tables of another form or format. Left beside the files, they would pass for part of them.
-func superseded(files []File) []string {
-	written := func(name string) bool { return slices.ContainsFunc(files, func(f File) bool { return f.Name == name }) }
-	switch {
-	case written(modelDescription):
-		return slices.DeleteFunc(slices.Clone(ModelNames), written)
-	case written(summaryName):
-		return slices.DeleteFunc(slices.Clone(ComparisonNames), written)
-	}
-	return nil
 }
 
 // matrixFile labels the rows and columns of values, which is not read if either has no labels.

@@ -11,20 +11,26 @@ import (
 	"hyfa.dev/hyfa/core/report/page"
 )
 
-// pageFile lists the report's sections. A job's own go before the warnings and the settings, which all jobs share.
-func pageFile(name string, c *core.Comparison) File {
+// pageFile lists the report's sections: the backtest's, each other job's, and those that all share.
+func pageFile(name string, c *core.Results) File {
 	return File{Name: name, Write: func(w io.Writer) error {
 		models, audit := rank(c), newAuditJSON(c.Audit, c.Changes)
-		sections := []page.Section{verdictSection(c, models)}
+		p := page.Page{
+			Title: "Risk model comparison", Subtitle: span(c.Records) + universe(models),
+			Footer: "Made by hyfa " + audit.Version + ". The figures are in summary.json and the tables beside it.",
+		}
+		if len(c.Records) > 0 {
+			p.Sections = append(p.Sections, verdictSection(c, models))
+		}
 		if len(models) > 0 {
-			sections = append(sections, leadSection(models), biasSection(models), factorsSection(models),
+			p.Sections = append(p.Sections, leadSection(models), biasSection(models), factorsSection(models),
 				explainedSection(models), costSection(models), furtherSection(models))
 		}
-		return page.Page{
-			Title: "Risk model comparison", Subtitle: span(c.Records) + universe(models),
-			Sections: append(sections, warningsSection(c, audit), settingsSection(c, audit)),
-			Footer:   "Made by hyfa " + audit.Version + ". The figures are in summary.json and the table of scores.",
-		}.Write(w)
+		for _, job := range finishedJobs(c) {
+			p.Title, p.Sections = "Study results", append(p.Sections, job.sections()...)
+		}
+		p.Sections = append(p.Sections, warningsSection(c, audit), settingsSection(c, audit))
+		return p.Write(w)
 	}}
 }
 
@@ -36,7 +42,7 @@ type entrant struct {
 }
 
 // rank returns the models that finished, best first.
-func rank(c *core.Comparison) []entrant {
+func rank(c *core.Results) []entrant {
 	models := make([]entrant, len(c.Summaries))
 	for i, s := range c.Summaries {
 		at := slices.IndexFunc(c.Records, func(r backtest.Record) bool { return r.Name == s.Name })

@@ -29,7 +29,7 @@ var (
 )
 
 // backtestOf compares models on a simulated market. The first has a selector.
-func backtestOf(t *testing.T, models, assets, periods int) *core.Comparison {
+func backtestOf(t *testing.T, models, assets, periods int) *core.Results {
 	t.Helper()
 	const history = 60
 	market, names := rt.Draw(1, history+periods, assets, 2, 2), rt.Names("a", assets)
@@ -60,10 +60,10 @@ func backtestOf(t *testing.T, models, assets, periods int) *core.Comparison {
 
 func isPage(f report.File) bool { return f.Name == "report.html" }
 
-func pageOf(t *testing.T, c *core.Comparison) string {
+func pageOf(t *testing.T, c *core.Results) string {
 	t.Helper()
 	var page strings.Builder
-	files := report.ComparisonFiles(c, report.CSV)
+	files := report.ResultFiles(c, report.CSV)
 	check(t, files[slices.IndexFunc(files, isPage)].Write(&page))
 	if broken := regexp.MustCompile(`.{0,60}(NaN|\bInf\b|Zgotmpl|%!)`).FindString(page.String()); broken != "" {
 		t.Errorf("the page has %q", broken)

@@ -25,7 +25,7 @@ import (
 
 func june(day int) time.Time { return time.Date(2024, time.June, day, 0, 0, 0, 0, time.UTC) }
 
-func comparison() *core.Comparison {
+func comparison() *core.Results {
 	periods := []backtest.Period{
 		{Date: june(11), Loglik: 700.25, FitLoglik: 710, Assets: 265, Factors: 3, Selected: []string{"size", "sector"},
 			MinVarReturn: -0.01, MinVarVolatility: 0.005, Refitted: true, Iterations: 7, Converged: true},
@@ -34,7 +34,7 @@ func comparison() *core.Comparison {
 			Explanation: score.Explanation{Variances: 4, Specific: 1, Returns: 2, Residuals: 1},
 			FitLoglik:   math.NaN(), Assets: 264},
 	}
-	return &core.Comparison{
+	return &core.Results{
 		Records: []backtest.Record{
 			{Name: "broken", Estimator: "mine", Periods: periods[:1], Err: errors.New("the plugin crashed")},
 			{Name: "hybrid", Periods: periods, Warnings: []string{"a variance hit its floor"}},
@@ -90,7 +90,7 @@ func contents(t *testing.T, files []report.File) map[string]string {
 	return tree(t, dir)
 }
 
-func table(t *testing.T, c *core.Comparison) string {
+func table(t *testing.T, c *core.Results) string {
 	t.Helper()
 	var out strings.Builder
 	check(t, report.Table(&out, c))
@@ -127,7 +127,7 @@ func TestTable(t *testing.T) {
 		"broken did not finish",
 		"changed at 1 of 2 refits; 40 fits", "│ size │ 50% │ │ noise │ 0% │",
 	)
-	wantParts(t, table(t, &core.Comparison{}), "No model finished.")
+	wantParts(t, table(t, &core.Results{}), "No model finished.")
 }
 
 func TestTheTableSaysWhoCannotBeToldFromTheBest(t *testing.T) {
@@ -157,8 +157,8 @@ func TestAwkwardNamesAreSafeToShow(t *testing.T) {
 	}
 }
 
-func TestComparisonFiles(t *testing.T) {
-	tables := slices.DeleteFunc(report.ComparisonFiles(comparison(), report.CSV), isPage)
+func TestResultFiles(t *testing.T) {
+	tables := slices.DeleteFunc(report.ResultFiles(comparison(), report.CSV), isPage)
 	files := contents(t, tables)
 	const portfolios = `"portfolios": {"equal": {"count": 2, "bias": 1.1, "bias_stderr": 0.2, "vol": 0.3, "qlike": -5,
 	  "qlike_difference": 0.4, "qlike_difference_stderr": 0.6, "var95_exceedances": 0.5, "var99_exceedances": 0.25}}`

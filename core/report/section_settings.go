@@ -13,11 +13,16 @@ import (
 	"hyfa.dev/hyfa/core/session"
 )
 
-func settingsSection(c *core.Comparison, audit auditJSON) page.Section {
+func settingsSection(c *core.Results, audit auditJSON) page.Section {
 	s := page.Section{Title: "Settings"}
 	study := page.Table{Columns: page.Columns(page.Words, "Block", "Settings, with the defaults filled in")}
-	backtest := pairs(audit.Settings["backtest"].(object)) + ", " + pairs(object{"periods_per_year": c.PeriodsPerYear})
-	study.Rows = append(study.Rows, page.Cells("backtest", backtest))
+	if len(c.Records) > 0 {
+		backtest := pairs(audit.Settings["backtest"].(object)) + ", " + pairs(object{"periods_per_year": c.PeriodsPerYear})
+		study.Rows = append(study.Rows, page.Cells("backtest", backtest))
+	}
+	for _, job := range finishedJobs(c) {
+		study.Rows = append(study.Rows, page.Cells(job.Kind+"."+job.Name, pairs(job.settings())))
+	}
 	for _, r := range c.Audit.Readings {
 		study.Rows = append(study.Rows, page.Cells(r.Block, pairs(blockSettings(r, c.Audit.Data))))
 	}
@@ -25,7 +30,9 @@ func settingsSection(c *core.Comparison, audit auditJSON) page.Section {
 	for _, name := range slices.Sorted(maps.Keys(shared)) {
 		study.Rows = append(study.Rows, page.Cells("every "+name, pairs(shared[name])))
 	}
-	s.Add(study, modelSettings(c.Audit.Models, shared))
+	if s.Add(study); len(c.Audit.Models) > 0 {
+		s.Add(modelSettings(c.Audit.Models, shared))
+	}
 
 	const mostInputs = 12 // a folder may hold a file for each asset
 	inputs := page.Table{Title: "Inputs", Columns: []page.Column{

@@ -12,7 +12,7 @@ import (
 	"hyfa.dev/hyfa/core/score"
 )
 
-func verdictSection(c *core.Comparison, models []entrant) page.Section {
+func verdictSection(c *core.Results, models []entrant) page.Section {
 	s := page.Section{Title: "Verdict"}
 	if len(models) == 0 {
 		s.Add(page.Headline(verdict(nil, quoted)))

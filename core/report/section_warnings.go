@@ -10,7 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/report/page"
 )
 
-func warningsSection(c *core.Comparison, audit auditJSON) page.Section {
+func warningsSection(c *core.Results, audit auditJSON) page.Section {
 	s := page.Section{Title: "Warnings"}
 	if warnings := slices.Concat(failures(c), c.Warnings, modelWarnings(c)); len(warnings) > 0 {
 		s.Add(page.List(warnings))
@@ -28,17 +28,26 @@ func warningsSection(c *core.Comparison, audit auditJSON) page.Section {
 	return s
 }
 
-func failures(c *core.Comparison) (reasons []string) {
+func failures(c *core.Results) (reasons []string) {
 	for _, r := range c.Records {
 		if r.Err != nil {
 			reasons = append(reasons, r.Name+" stopped after "+count(len(r.Periods), "period")+": "+r.Err.Error())
+		}
+	}
+	for _, job := range c.Jobs {
+		about := job.Kind + " " + quoted(job.Name)
+		if job.Err != nil {
+			reasons = append(reasons, about+" failed: "+job.Err.Error())
+		}
+		for _, warning := range job.Warnings {
+			reasons = append(reasons, about+": "+warning)
 		}
 	}
 	return reasons
 }
 
 // modelWarnings gives each model's first few, and says once what several have in common.
-func modelWarnings(c *core.Comparison) (warnings []string) {
+func modelWarnings(c *core.Results) (warnings []string) {
 	const most = 3
 	models := map[string][]string{}
 	note := func(model, warning string) {

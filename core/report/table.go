@@ -12,14 +12,20 @@ import (
 	"hyfa.dev/hyfa/internal/grid"
 )
 
-// Table prints a comparison for a terminal: the models, best first, then what each selector chose.
+// Table prints results for a terminal: the models, best first, what each selector chose, and then the other jobs.
 // Warnings and the reasons for failures are left to the caller, as they belong on the standard error.
-func Table(w io.Writer, c *core.Comparison) error {
-	v := newView(c)
-	v.Scores.Title = v.Span
-	paragraphs := []string{v.Scores.Figures(), strings.Join(slices.Concat(v.Verdict, v.Notes), "\n")}
-	for _, shares := range v.Selections {
-		paragraphs = append(paragraphs, shares.Figures())
+func Table(w io.Writer, c *core.Results) error {
+	var paragraphs []string
+	if len(c.Records) > 0 {
+		v := newView(c)
+		v.Scores.Title = v.Span
+		paragraphs = append(paragraphs, v.Scores.Figures(), strings.Join(slices.Concat(v.Verdict, v.Notes), "\n"))
+		for _, shares := range v.Selections {
+			paragraphs = append(paragraphs, shares.Figures())
+		}
+	}
+	for _, job := range finishedJobs(c) {
+		paragraphs = append(paragraphs, job.paragraphs()...)
 	}
 	return writeParagraphs(w, paragraphs...)
 }

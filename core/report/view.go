@@ -23,7 +23,7 @@ type view struct {
 	Notes      []string // on models that did not finish or did not converge
 }
 
-func newView(c *core.Comparison) view {
+func newView(c *core.Results) view {
 	v := view{Span: span(c.Records), Verdict: []string{verdict(c.Summaries, grid.Printable)}}
 	if ties := ties(c.Summaries); ties != "" {
 		v.Verdict = append(v.Verdict, ties)

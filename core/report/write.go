@@ -19,6 +19,18 @@ const PartialDir = "partial"
 type File struct {
 	Name  string
 	Write func(io.Writer) error
+
+	supersedes []string // the files that would pass for part of the same result
+}
+
+// superseded returns what the files make stale without replacing it, such as tables of another form or format.
+func superseded(files []File) (stale []string) {
+	for _, file := range files {
+		stale = append(stale, file.supersedes...)
+	}
+	return slices.DeleteFunc(stale, func(name string) bool {
+		return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
+	})
 }
 
 // Write puts the files in dir, which it creates if need be. They take their names only once all are on disk,

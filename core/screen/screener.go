@@ -13,8 +13,8 @@ const (
 	haltRun = 5
 	// listingRun is the number of a listing's first returns that tell of its offer price more than of its risk.
 	listingRun = 5
-	// goneRun is the number of periods without a return after which an asset has left.
-	goneRun = 10
+	// GoneRun is the number of periods without a return after which an asset has left.
+	GoneRun = 10
 )
 
 // screener walks through a panel once, in order.
@@ -106,7 +106,7 @@ func (s *screener) cell(i int, value float64) {
 			s.rest(a, 1)
 		}
 	}
-	if in := a.seen > 0 && now-a.lastAlive < goneRun && !s.panel.Absent.At(now, i); in != a.in {
+	if in := a.seen > 0 && now-a.lastAlive < GoneRun && !s.panel.Absent.At(now, i); in != a.in {
 		a.in = in
 		s.tape.Moves = append(s.tape.Moves, Move{Known: now, Asset: i, In: in})
 	}
@@ -182,7 +182,7 @@ func (s *screener) finish() {
 		if a.first >= listingRun && !s.panel.Unscreened {
 			s.report(Listing, i, a.first, a.first, float64(min(a.seen, listingRun)), "models skip its first returns")
 		}
-		if s.now-a.lastAlive >= goneRun {
+		if s.now-a.lastAlive >= GoneRun {
 			s.report(Delisting, i, a.lastAlive+1, s.now, math.NaN(), "no returns from here on")
 		}
 	}

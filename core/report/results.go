@@ -12,25 +12,37 @@ const (
 	pageName     = "report.html"
 )
 
-// ComparisonNames are the files that writing a comparison may replace.
-var ComparisonNames = append(inEveryFormat(scoresTable, changesTable), summaryName, pageName)
-
-// ComparisonFiles returns summary.json, the tables of scores and changes, and report.html.
-func ComparisonFiles(c *core.Comparison, format Format) []File {
-	return []File{
-		jsonFile(summaryName, newSummaryJSON(c)),
-		scoresFile(c.Records, format),
-		changesFile(c.Changes, format),
-		pageFile(pageName, c),
+// ResultNames returns the files that writing the results of a study with the given jobs may replace or remove.
+func ResultNames(jobs ...core.Job) []string {
+	names := append(inEveryFormat(scoresTable, changesTable), summaryName, pageName)
+	for _, job := range jobs {
+		names = append(names, jobNames(job.Block())...)
 	}
+	return names
+}
+
+// ResultFiles returns summary.json, the tables of scores and changes, report.html, and each job's tables.
+func ResultFiles(c *core.Results, format Format) []File {
+	files := []File{jsonFile(summaryName, newSummaryJSON(c))}
+	if len(c.Records) > 0 {
+		files = append(files, scoresFile(c.Records, format))
+	}
+	files = append(files, changesFile(c.Changes, format), pageFile(pageName, c))
+	files[0].supersedes = ResultNames()
+	for _, job := range finishedJobs(c) {
+		files = append(files, job.files(format)...)
+		files[0].supersedes = append(files[0].supersedes, jobNames(job.Kind, job.Name)...)
+	}
+	return files
 }
 
 type summaryJSON struct {
-	Models         map[string]scoresJSON  `json:"models"`
-	Ranking        []string               `json:"ranking"`
-	Failures       map[string]failureJSON `json:"failures"`
-	PeriodsPerYear number                 `json:"periods_per_year"`
-	Warnings       []string               `json:"warnings"`
+	Models   map[string]scoresJSON  `json:"models"`
+	Ranking  []string               `json:"ranking"`
+	Failures map[string]failureJSON `json:"failures"`
+	jobsJSON
+	PeriodsPerYear number   `json:"periods_per_year"`
+	Warnings       []string `json:"warnings"`
 	auditJSON
 }
 
@@ -74,10 +86,14 @@ type failureJSON struct {
 	Warnings  []string `json:"warnings"`
 }
 
-func newSummaryJSON(c *core.Comparison) summaryJSON {
+func newSummaryJSON(c *core.Results) summaryJSON {
 	summary := summaryJSON{
 		Models: map[string]scoresJSON{}, Ranking: []string{}, Failures: map[string]failureJSON{},
 		PeriodsPerYear: number(c.PeriodsPerYear), Warnings: list(c.Warnings), auditJSON: newAuditJSON(c.Audit, c.Changes),
+		jobsJSON: newJobsJSON(c),
+	}
+	for _, job := range finishedJobs(c) {
+		summary.Settings[job.Kind+"."+job.Name] = job.settings()
 	}
 	warnings := map[string][]string{}
 	for _, r := range c.Records {

@@ -1,0 +1,80 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Job is one of a study's jobs other than its backtest: an [Optimization], a [Track] or a [FactorTest].
+type Job interface {
+	// Block returns the type and the label of the job's block. The label starts the names of its files.
+	Block() (kind, name string)
+
+	// sources returns the files that the job itself reads.
+	sources() []data.Source
+	// plan does every check that needs no fit. It blames settings by their path within the job's block.
+	plan(ctx context.Context, o Orchestrator, j *prepared) (work, error)
+}
+
+// work does a planned job, and returns its outcome.
+type work func(ctx context.Context, warn func(string)) (outcome any, err error)
+
+// JobResult is what became of a Job.
+type JobResult struct {
+	Kind, Name string
+	Outcome    any     // of the type that the job's own documents; nil if it failed
+	Seconds    float64 // wall time, without reading and writing files
+	Warnings   []string
+	Err        error
+}
+
+// notInFileNames are the characters that some system refuses there.
+const notInFileNames = `/\:*?"<>|`
+
+func (o Orchestrator) planJobs(ctx context.Context, j *prepared) error {
+	var problems []error
+	var names []string
+	for _, job := range j.study.Jobs {
+		kind, name := job.Block()
+		do, err := job.plan(ctx, o, j)
+		switch {
+		case name == "" || strings.ContainsAny(name, notInFileNames):
+			err = errors.New("a job's name starts the names of its files, so it must hold none of " + notInFileNames)
+		case slices.Contains(names, strings.ToLower(name)):
+			err = errors.New("another job has the same name, and their files would replace each other")
+		}
+		names, j.jobs = append(names, strings.ToLower(name)), append(j.jobs, do)
+		problems = append(problems, risk.Blame(err, kind, name))
+	}
+	return errors.Join(problems...)
+}
+
+// runJobs does one job after another, each with all the workers.
+func (j *prepared) runJobs(ctx context.Context) []JobResult {
+	results := make([]JobResult, len(j.jobs))
+	for i, do := range j.jobs {
+		r, began := &results[i], time.Now()
+		r.Kind, r.Name = j.study.Jobs[i].Block()
+		if r.Err = context.Cause(ctx); r.Err != nil {
+			continue
+		}
+		outcome, err := do(ctx, func(warning string) {
+			if !slices.Contains(r.Warnings, warning) {
+				r.Warnings = append(r.Warnings, warning)
+			}
+		})
+		if r.Seconds = time.Since(began).Seconds(); err != nil {
+			r.Err = cmp.Or(context.Cause(ctx), err)
+		} else {
+			r.Outcome = outcome
+		}
+	}
+	return results
+}

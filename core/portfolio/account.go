@@ -1,0 +1,118 @@
+package portfolio
+
+import "math"
+
+// Account is one portfolio on its way through a market. It belongs to one goroutine.
+type Account struct {
+	market *Market
+	cost   float64
+	held   Holdings
+	spare  Holdings
+	traded float64 // since the last period
+	opened bool    // it has held something
+	ledger Ledger
+}
+
+// Open returns an account that starts with the given holdings, and pays cost on each unit of value bought or sold.
+func (m *Market) Open(start Holdings, cost float64) *Account {
+	return &Account{
+		market: m, cost: cost, held: start.Clone(), opened: len(start.Assets) > 0,
+		ledger: Ledger{PeriodsPerYear: m.PeriodsPerYear},
+	}
+}
+
+// Held returns the present weights, which are valid until the account next changes.
+func (a *Account) Held() Holdings { return a.held }
+
+// Frozen returns those of the present holdings that cannot trade at the close before a row.
+func (a *Account) Frozen(row int) (frozen Holdings) {
+	statuses := a.market.Statuses(row)
+	for i, asset := range a.held.Assets {
+		if statuses[asset] == Halted {
+			frozen.Add(asset, a.held.Weights[i])
+		}
+	}
+	return frozen
+}
+
+// Rebalance trades towards the target at the close before a row, and returns the value bought and sold.
+//
+// A halted asset keeps the weight that it has, and an unlisted one gets none. The other long positions are scaled to
+// make up the target's long total, and the short ones its short total.
+func (a *Account) Rebalance(row int, target Holdings) (traded float64) {
+	statuses := a.market.Statuses(row)
+	var long, short side
+	for p := range a.held.Beside(target) {
+		long.add(statuses[p.Asset], max(p.From, 0), max(p.To, 0))
+		short.add(statuses[p.Asset], max(-p.From, 0), max(-p.To, 0))
+	}
+	next := Holdings{a.spare.Assets[:0], a.spare.Weights[:0]}
+	longScale, shortScale := long.scale(), short.scale()
+	for p := range a.held.Beside(target) {
+		switch status := statuses[p.Asset]; {
+		case status == Halted:
+			p.To = p.From
+		case status == Unlisted:
+			p.From, p.To = 0, 0 // cashed, which is no trade
+		case p.To > 0:
+			p.To *= longScale
+		default:
+			p.To *= shortScale
+		}
+		traded += math.Abs(p.To - p.From)
+		next.Add(p.Asset, p.To)
+	}
+	a.held, a.spare, a.traded = next, a.held, a.traded+traded
+	return traded
+}
+
+// side is the long or the short part of a target.
+type side struct {
+	free      float64 // the target's weight in assets that trade
+	displaced float64 // its weight in the others, less what is frozen there
+}
+
+func (s *side) add(status Status, held, wanted float64) {
+	switch status {
+	case Halted:
+		s.displaced += wanted - held
+	case Unlisted:
+		s.displaced += wanted
+	default:
+		s.free += wanted
+	}
+}
+
+// scale is exactly 1 for a target that allows for what is frozen, so that its limits hold to the bit.
+func (s side) scale() float64 {
+	if s.free == 0 {
+		return 0
+	}
+	return max(0, 1+s.displaced/s.free)
+}
+
+// Hold earns a row's returns, lets the weights drift, and returns the period's return before costs.
+// A portfolio that loses all its value is left with nothing.
+func (a *Account) Hold(row int) float64 {
+	gross := a.market.Return(row, a.held)
+	turnover := a.traded / 2
+	if !a.opened {
+		turnover, a.opened = 0, len(a.held.Assets) > 0
+	}
+	a.ledger.add(a.market.Dates[row], gross, gross-a.cost*a.traded*(1+gross), turnover)
+	if a.traded = 0; gross <= -1 {
+		a.held = Holdings{}
+	}
+	returns, shrink := a.market.Returns.Row(row), 1/(1+gross)
+	for i, asset := range a.held.Assets {
+		growth := shrink
+		if r := returns[asset]; !math.IsNaN(r) {
+			growth *= 1 + r
+		}
+		a.held.Weights[i] *= growth
+	}
+	return gross
+}
+
+// Ledger returns the periods held so far.
+func (a *Account) Ledger() Ledger { return a.ledger }
