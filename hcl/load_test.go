@@ -223,7 +223,7 @@ func TestSimulatedStudiesLoad(t *testing.T) {
 		check(t, err)
 		var files []report.File
 		for _, file := range market.Files() {
-			files = append(files, report.File(file))
+			files = append(files, report.File{Name: file.Name, Write: file.Write})
 		}
 		dir := t.TempDir()
 		check(t, report.Write(dir, files))
