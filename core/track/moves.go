@@ -1,0 +1,144 @@
+package track
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"hyfa.dev/hyfa/core/kernel"
+)
+
+// none stands for the missing half of a move that only adds or only drops.
+const none = -1
+
+// move replaces the name at a place of a portfolio by a candidate.
+type move struct {
+	out, in int
+	gain    float64 // as estimated
+}
+
+func (m move) apply(names []int) []int {
+	next := slices.Clone(names)
+	if m.out != none {
+		next = slices.Delete(next, m.out, m.out+1)
+	}
+	if m.in != none {
+		next = append(next, m.in)
+	}
+	return next
+}
+
+// shortlist is the most promising moves, best first.
+type shortlist []move
+
+func (l *shortlist) offer(m move) {
+	if !(m.gain > leastGain) || len(*l) == trials && m.gain <= (*l)[trials-1].gain {
+		return
+	}
+	place := 0
+	for place < len(*l) && (*l)[place].gain >= m.gain {
+		place++
+	}
+	*l = slices.Insert((*l)[:min(len(*l), trials-1)], place, m)
+}
+
+// stiff is the curvature that stands in for a constraint while moves are ranked.
+const stiff = 1e3
+
+// tableau is the regression of every candidate on a portfolio's names. From it, a rank-one formula gives the gain
+// of any move with all the other weights adjusted. The budget, and each weight that is at a bound or is not worth
+// trading, are held in place by a stiff spring.
+type tableau struct {
+	inverse  kernel.Matrix // k×k: of the names' Q, with the springs
+	slopes   kernel.Matrix // k×m
+	residual []float64     // m: the variance that the names leave of each candidate
+	descent  []float64     // m: half the gain per unit of weight moved to each
+	springs  []float64     // k
+}
+
+func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
+	k, m := len(p.names), s.q.Cols
+	t = tableau{inverse: kernel.NewMatrix(k, k), slopes: kernel.NewMatrix(k, m), springs: make([]float64, k)}
+	t.descent = floats.ScaleTo(make([]float64, m), -1, s.pull)
+	rows := kernel.NewMatrix(k, m)
+	for a, i := range p.names {
+		floats.AddScaled(t.descent, -p.weights[a], s.q.Row(i))
+		copy(rows.Row(a), s.q.Row(i))
+		floats.AddConst(stiff, rows.Row(a))
+	}
+	t.inverse.Gather(rows, p.names)
+	price := t.descent[p.names[0]] // of the budget
+	for a, i := range p.names {
+		w := p.weights[a]
+		if w <= s.floor+slack || w >= s.ceiling-slack || s.toll > 0 && math.Abs(w-s.held[i]) <= slack {
+			t.springs[a] = stiff
+			t.inverse.Row(a)[a] += stiff
+		} else {
+			price = t.descent[i] - math.Copysign(s.toll/2, w-s.held[i])
+		}
+	}
+	floats.AddConst(-price, t.descent)
+	if math.IsNaN(s.engine.Invert(t.inverse)) {
+		return t, false
+	}
+	s.engine.Mul(t.slopes, t.inverse, rows)
+	explained := kernel.NewMatrix(1, m)
+	s.engine.ColumnDots(explained, t.slopes, rows)
+	t.residual = explained.Row(0)
+	for j, v := range t.residual {
+		t.residual[j] = s.q.At(j, j) + stiff - v
+	}
+	return t, true
+}
+
+// moves returns the most promising additions while there is room for one, and then swaps and drops.
+func (s *search) moves(p portfolio) shortlist {
+	t, ok := s.newTableau(p)
+	if !ok {
+		return nil
+	}
+	outside := make([]int, 0, s.q.Cols)
+	for j := range s.q.Cols {
+		if !slices.Contains(p.names, j) {
+			outside = append(outside, j)
+		}
+	}
+	var additions, others shortlist
+	if len(p.names) < s.most {
+		for _, j := range outside {
+			additions.offer(move{none, j, s.entry(j, t.descent[j], t.residual[j])})
+		}
+	}
+	for a, i := range p.names {
+		w, curvature := p.weights[a], 1/t.inverse.At(a, a)
+		loss := w*w*(curvature-t.springs[a]) + 2*w*t.descent[i] - s.charge(i, w)
+		if len(p.names) > s.fewest {
+			others.offer(move{a, none, -loss})
+		}
+		best, slopes := move{a, none, 0}, t.slopes.Row(a)
+		for _, j := range outside {
+			u := slopes[j] * curvature
+			descent, residual := t.descent[j]+u*w, t.residual[j]+u*slopes[j]
+			if s.held[j] == 0 && (descent <= 0 || descent*descent <= (loss+best.gain)*residual) {
+				continue
+			}
+			if gain := s.entry(j, descent, residual) - loss; gain > best.gain {
+				best = move{a, j, gain}
+			}
+		}
+		others.offer(best)
+	}
+	return append(additions, others...)
+}
+
+// entry returns what a candidate gains at its best weight.
+func (s *search) entry(j int, descent, residual float64) float64 {
+	const twin = 1e-7 // a candidate with less variance of its own is a copy of what is held
+	if residual < twin {
+		return math.Inf(-1)
+	}
+	w := min(max(s.held[j], (descent-s.toll/2)/residual), (descent+s.toll/2)/residual)
+	w = min(max(w, s.floor), s.ceiling, s.budget)
+	return w*(2*descent-w*residual) - s.charge(j, w)
+}
