@@ -65,6 +65,9 @@ func (h *History) Apply(u Update) error {
 	if u.Universe != nil {
 		h.universe = u.Universe
 	}
+	for _, saved := range u.Moments {
+		h.running(saved.Memory).restore(saved)
+	}
 	return nil
 }
 

@@ -12,13 +12,7 @@ import (
 func (h *History) Moments(e *kernel.Engine, memory Memory) *kernel.Symmetric {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.moments == nil {
-		h.moments = map[Memory]*runningMoments{}
-	}
-	if h.moments[memory] == nil {
-		h.moments[memory] = &runningMoments{s: kernel.NewSymmetric(len(h.assets))}
-	}
-	m := h.moments[memory]
+	m := h.running(memory)
 	if m.periods < len(h.dates) {
 		if m.spoilt {
 			*m = runningMoments{s: m.s}
@@ -26,6 +20,16 @@ func (h *History) Moments(e *kernel.Engine, memory Memory) *kernel.Symmetric {
 		m.catchUp(e, h.Returns(), memory)
 	}
 	return m.s
+}
+
+func (h *History) running(memory Memory) *runningMoments {
+	if h.moments == nil {
+		h.moments = map[Memory]*runningMoments{}
+	}
+	if h.moments[memory] == nil {
+		h.moments[memory] = &runningMoments{s: kernel.NewSymmetric(len(h.assets))}
+	}
+	return h.moments[memory]
 }
 
 type runningMoments struct {

@@ -24,6 +24,8 @@ type Update struct {
 
 	Exposures []*Exposures // newly known, oldest first
 	Universe  []int        // if not nil: the assets to fit on from now on, ascending
+
+	Moments []SavedMoments // of a History that had the same rows, to carry on from
 }
 
 // Cell is one return.
@@ -52,6 +54,12 @@ func (h *History) check(u Update) error {
 		factors := CountColumns(e.Candidates, FullSet(len(e.Candidates)).Candidates)
 		if err := checkShape("exposures", e.Values, factors, assets); err != nil {
 			return err
+		}
+	}
+	for _, m := range u.Moments {
+		if m.Periods > periods || m.S.Rows != assets || m.S.Cols != assets {
+			return fmt.Errorf("moments of %d periods and %d×%d assets do not fit %d periods and %d assets",
+				m.Periods, m.S.Rows, m.S.Cols, periods, assets)
 		}
 	}
 	if len(u.Assets) > 0 && len(h.exposures) > 0 && len(u.Exposures) == 0 {

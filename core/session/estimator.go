@@ -60,6 +60,9 @@ func (s *localEstimator) Fit(ctx context.Context, batch Batch) (Answers, error) 
 		answers.Models = append(answers.Models, fit.Model)
 		s.fits[handle] = risk.Fit{State: fit.State}
 	}
+	if batch.ExportMoments {
+		answers.Moments = s.history.SaveMoments()
+	}
 	answers.Explanation, err = s.explain(ctx, batch)
 	return answers, err
 }

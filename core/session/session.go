@@ -64,6 +64,8 @@ type Batch struct {
 	Fetch    []Handle  // fits whose models are wanted, each at most once
 	Explain  *risk.Set // the set whose past is wanted, if the estimator is a risk.Explainer
 
+	ExportMoments bool // return the History's running moments, so that they can be saved
+
 	Memory    risk.Memory
 	Seed      uint64
 	Recurring bool // see risk.Problem
@@ -84,5 +86,6 @@ type Answers struct {
 	Fits   []risk.Fit    // for each request, without the Model, and with the State only if exported
 	Models []*risk.Model // for each handle fetched
 
-	Explanation *risk.Explanation // nil if none was wanted, or the estimator has none
+	Explanation *risk.Explanation   // nil if none was wanted, or the estimator has none
+	Moments     []risk.SavedMoments // only if exported
 }

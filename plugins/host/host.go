@@ -112,6 +112,24 @@ func (h *Host) register(p *process, described *pb.DescribeResponse) error {
 	return nil
 }
 
+// TakeFingerprint asks the plugin that serves a component for its fingerprint, which [Host.Components] then has.
+// It leaves the built-ins without one, since they answer for their states from version to version.
+func (h *Host) TakeFingerprint(ctx context.Context, name string) error {
+	index, err := session.Find(h.components, name)
+	if err != nil || h.servedBy[index].Origin == BuiltIn || h.servedBy[index].Fingerprint {
+		return nil //nolint:nilerr // a study's checks have more to say of an unknown name
+	}
+	p := h.servedBy[index]
+	p.Fingerprint = true
+	described, err := p.describe(ctx)
+	for _, component := range described.GetComponents() {
+		if i, err := session.Find(h.components, component.GetName()); err == nil {
+			h.components[i].Fingerprint = component.GetFingerprint()
+		}
+	}
+	return err
+}
+
 // Close stops the processes that describe and plan. Sessions stop their own.
 func (h *Host) Close() {
 	for _, p := range h.planners {

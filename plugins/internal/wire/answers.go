@@ -19,7 +19,7 @@ func (o *Outgoing) Answers(a session.Answers, err error) *pb.Answers {
 		return &pb.Answers{Problems: EncodeError(err)}
 	}
 	return &pb.Answers{
-		Models: Each(a.Models, o.model), Explanation: o.explanation(a.Explanation),
+		Models: Each(a.Models, o.model), Explanation: o.explanation(a.Explanation), Moments: Each(a.Moments, o.moments),
 		Fits: Each(a.Fits, func(f risk.Fit) *pb.Fit {
 			return &pb.Fit{
 				Loglik: f.Loglik, Iterations: int64(f.Iterations), Unconverged: f.Unconverged,
@@ -33,6 +33,7 @@ func (o *Outgoing) Answers(a session.Answers, err error) *pb.Answers {
 func (in *Incoming) Answers(message *pb.Answers) (session.Answers, error) {
 	a := session.Answers{
 		Models: Each(message.GetModels(), in.model), Explanation: in.explanation(message.GetExplanation()),
+		Moments: Each(message.GetMoments(), in.moments),
 		Fits: Each(message.GetFits(), func(f *pb.Fit) risk.Fit {
 			return risk.Fit{
 				Loglik: f.GetLoglik(), Iterations: int(f.GetIterations()), Unconverged: f.GetUnconverged(),

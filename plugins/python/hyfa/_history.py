@@ -36,6 +36,7 @@ class Update:
     cells: Sequence[Span] = ()
     exposures: Sequence[Exposures] = ()
     universe: Indexes | None = None
+    moments: Sequence[RunningMoments] = ()
 
 
 class History:
@@ -143,6 +144,7 @@ class History:
 
         intact = 0 if update.assets else min((cell.period for cell in update.cells), default=len(self._dates))
         self._moments = {memory: moments for memory, moments in self._moments.items() if moments.periods <= intact}
+        self._moments |= {moments.memory: moments for moments in update.moments}
 
     def _amend(self, cell: Span) -> None:
         place = cell.period, cell.asset

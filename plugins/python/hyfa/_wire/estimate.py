@@ -14,6 +14,7 @@ from .._exposures import Exposures
 from .._history import History, Span, Update
 from .._memory import Memory
 from .._model import Model
+from .._moments import RunningMoments
 from . import plugin_pb2 as pb
 from .library import Library
 from .messages import decode_candidates, decode_set, optional
@@ -74,6 +75,8 @@ class _Session:
             if handle not in self._models:
                 raise ContractError(f"no model has the handle {handle}")
             answers.models.append(self._models.pop(handle).encode(outgoing))
+        if batch.export_moments:
+            answers.moments.extend(_encode_moments(moments, outgoing) for moments in self._history._moments.values())
         return answers
 
     def _fit(self, batch: pb.Batch, request: pb.FitRequest) -> pb.Fit:
@@ -127,7 +130,24 @@ def _decode_update(update: pb.Update, payload: Incoming) -> Update:
         cells=[Span(cell.period, cell.asset, cell.value, cell.span) for cell in update.cells],
         exposures=[_decode_exposures(exposures, payload) for exposures in update.exposures],
         universe=np.array(update.universe.items, np.int64) if update.HasField("universe") else None,
+        moments=[_decode_moments(moments, payload) for moments in update.moments],
     )
+
+
+def _encode_moments(moments: RunningMoments, payload: Outgoing) -> pb.Moments:
+    return pb.Moments(
+        half_life=moments.memory.half_life,
+        window=moments.memory.window,
+        periods=moments.periods,
+        weight=moments.weight,
+        removed=moments.removed,
+        s=payload.matrix(moments.s),
+    )
+
+
+def _decode_moments(moments: pb.Moments, payload: Incoming) -> RunningMoments:
+    memory = Memory(moments.half_life or None, moments.window or None)
+    return RunningMoments(memory, moments.periods, moments.weight, moments.removed, payload.matrix(moments.s).copy())
 
 
 def _decode_exposures(exposures: pb.Exposures, payload: Incoming) -> Exposures:

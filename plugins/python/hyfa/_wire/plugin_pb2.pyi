@@ -6,16 +6,18 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Answers(_message.Message):
-    __slots__ = ["explanation", "fits", "models", "problems"]
+    __slots__ = ["explanation", "fits", "models", "moments", "problems"]
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     FITS_FIELD_NUMBER: _ClassVar[int]
     MODELS_FIELD_NUMBER: _ClassVar[int]
+    MOMENTS_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
     explanation: Explanation
     fits: _containers.RepeatedCompositeFieldContainer[Fit]
     models: _containers.RepeatedCompositeFieldContainer[Model]
+    moments: _containers.RepeatedCompositeFieldContainer[Moments]
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
-    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., fits: _Optional[_Iterable[_Union[Fit, _Mapping]]] = ..., models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., fits: _Optional[_Iterable[_Union[Fit, _Mapping]]] = ..., models: _Optional[_Iterable[_Union[Model, _Mapping]]] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ..., moments: _Optional[_Iterable[_Union[Moments, _Mapping]]] = ...) -> None: ...
 
 class AttendRequest(_message.Message):
     __slots__ = []
@@ -26,8 +28,9 @@ class AttendResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ["explain", "fetch", "half_life", "recurring", "release", "requests", "seed", "threads", "tuning", "updates", "window"]
+    __slots__ = ["explain", "export_moments", "fetch", "half_life", "recurring", "release", "requests", "seed", "threads", "tuning", "updates", "window"]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
+    EXPORT_MOMENTS_FIELD_NUMBER: _ClassVar[int]
     FETCH_FIELD_NUMBER: _ClassVar[int]
     HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
     RECURRING_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +42,7 @@ class Batch(_message.Message):
     UPDATES_FIELD_NUMBER: _ClassVar[int]
     WINDOW_FIELD_NUMBER: _ClassVar[int]
     explain: Set
+    export_moments: bool
     fetch: _containers.RepeatedScalarFieldContainer[int]
     half_life: float
     recurring: bool
@@ -49,7 +53,7 @@ class Batch(_message.Message):
     tuning: bytes
     updates: _containers.RepeatedCompositeFieldContainer[Update]
     window: int
-    def __init__(self, release: _Optional[_Iterable[int]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[FitRequest, _Mapping]]] = ..., fetch: _Optional[_Iterable[int]] = ..., half_life: _Optional[float] = ..., window: _Optional[int] = ..., seed: _Optional[int] = ..., recurring: bool = ..., threads: _Optional[int] = ..., tuning: _Optional[bytes] = ..., explain: _Optional[_Union[Set, _Mapping]] = ...) -> None: ...
+    def __init__(self, release: _Optional[_Iterable[int]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., requests: _Optional[_Iterable[_Union[FitRequest, _Mapping]]] = ..., fetch: _Optional[_Iterable[int]] = ..., half_life: _Optional[float] = ..., window: _Optional[int] = ..., seed: _Optional[int] = ..., recurring: bool = ..., threads: _Optional[int] = ..., tuning: _Optional[bytes] = ..., explain: _Optional[_Union[Set, _Mapping]] = ..., export_moments: bool = ...) -> None: ...
 
 class Candidate(_message.Message):
     __slots__ = ["columns", "name"]
@@ -234,6 +238,22 @@ class Model(_message.Message):
     specific: Matrix
     def __init__(self, assets: _Optional[_Union[Indexes, _Mapping]] = ..., factors: _Optional[_Iterable[str]] = ..., exposures: _Optional[_Union[Matrix, _Mapping]] = ..., factor_covariance: _Optional[_Union[Matrix, _Mapping]] = ..., specific: _Optional[_Union[Matrix, _Mapping]] = ..., covariance: _Optional[_Union[Matrix, _Mapping]] = ...) -> None: ...
 
+class Moments(_message.Message):
+    __slots__ = ["half_life", "periods", "removed", "s", "weight", "window"]
+    HALF_LIFE_FIELD_NUMBER: _ClassVar[int]
+    PERIODS_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    S_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_FIELD_NUMBER: _ClassVar[int]
+    WINDOW_FIELD_NUMBER: _ClassVar[int]
+    half_life: float
+    periods: int
+    removed: int
+    s: Matrix
+    weight: float
+    window: int
+    def __init__(self, half_life: _Optional[float] = ..., window: _Optional[int] = ..., periods: _Optional[int] = ..., weight: _Optional[float] = ..., removed: _Optional[int] = ..., s: _Optional[_Union[Matrix, _Mapping]] = ...) -> None: ...
+
 class Numbers(_message.Message):
     __slots__ = ["items"]
     ITEMS_FIELD_NUMBER: _ClassVar[int]
@@ -367,7 +387,7 @@ class Texts(_message.Message):
     def __init__(self, items: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ["assets", "cells", "dates", "exposures", "fields", "returns", "series", "universe"]
+    __slots__ = ["assets", "cells", "dates", "exposures", "fields", "moments", "returns", "series", "universe"]
     class FieldsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -387,6 +407,7 @@ class Update(_message.Message):
     DATES_FIELD_NUMBER: _ClassVar[int]
     EXPOSURES_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
+    MOMENTS_FIELD_NUMBER: _ClassVar[int]
     RETURNS_FIELD_NUMBER: _ClassVar[int]
     SERIES_FIELD_NUMBER: _ClassVar[int]
     UNIVERSE_FIELD_NUMBER: _ClassVar[int]
@@ -395,10 +416,11 @@ class Update(_message.Message):
     dates: _containers.RepeatedScalarFieldContainer[int]
     exposures: _containers.RepeatedCompositeFieldContainer[Exposures]
     fields: _containers.MessageMap[str, Matrix]
+    moments: _containers.RepeatedCompositeFieldContainer[Moments]
     returns: Matrix
     series: _containers.MessageMap[str, Numbers]
     universe: Indexes
-    def __init__(self, assets: _Optional[_Iterable[str]] = ..., dates: _Optional[_Iterable[int]] = ..., returns: _Optional[_Union[Matrix, _Mapping]] = ..., fields: _Optional[_Mapping[str, Matrix]] = ..., series: _Optional[_Mapping[str, Numbers]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., exposures: _Optional[_Iterable[_Union[Exposures, _Mapping]]] = ..., universe: _Optional[_Union[Indexes, _Mapping]] = ...) -> None: ...
+    def __init__(self, assets: _Optional[_Iterable[str]] = ..., dates: _Optional[_Iterable[int]] = ..., returns: _Optional[_Union[Matrix, _Mapping]] = ..., fields: _Optional[_Mapping[str, Matrix]] = ..., series: _Optional[_Mapping[str, Numbers]] = ..., cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., exposures: _Optional[_Iterable[_Union[Exposures, _Mapping]]] = ..., universe: _Optional[_Union[Indexes, _Mapping]] = ..., moments: _Optional[_Iterable[_Union[Moments, _Mapping]]] = ...) -> None: ...
 
 class Value(_message.Message):
     __slots__ = ["flag", "number", "text", "texts", "whole"]

@@ -1270,8 +1270,9 @@ type Batch struct {
 	Seed          uint64                 `protobuf:"varint,7,opt,name=seed,proto3" json:"seed,omitempty"`
 	Recurring     bool                   `protobuf:"varint,8,opt,name=recurring,proto3" json:"recurring,omitempty"`
 	Threads       int64                  `protobuf:"varint,9,opt,name=threads,proto3" json:"threads,omitempty"`
-	Tuning        []byte                 `protobuf:"bytes,10,opt,name=tuning,proto3" json:"tuning,omitempty"`   // for hyfa's own kernel; others may ignore it
-	Explain       *Set                   `protobuf:"bytes,11,opt,name=explain,proto3" json:"explain,omitempty"` // done last: the set whose Explanation is wanted. If the plugin ignores this, the host infers one
+	Tuning        []byte                 `protobuf:"bytes,10,opt,name=tuning,proto3" json:"tuning,omitempty"`                                     // for hyfa's own kernel; others may ignore it
+	Explain       *Set                   `protobuf:"bytes,11,opt,name=explain,proto3" json:"explain,omitempty"`                                   // done last: the set whose Explanation is wanted. If the plugin ignores this, the host infers one
+	ExportMoments bool                   `protobuf:"varint,12,opt,name=export_moments,json=exportMoments,proto3" json:"export_moments,omitempty"` // done after the fits: return the running moments, if the plugin keeps any
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1383,6 +1384,13 @@ func (x *Batch) GetExplain() *Set {
 	return nil
 }
 
+func (x *Batch) GetExportMoments() bool {
+	if x != nil {
+		return x.ExportMoments
+	}
+	return false
+}
+
 // Update is what has become known since the last one. Each return is sent once.
 type Update struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1394,6 +1402,7 @@ type Update struct {
 	Cells         []*Cell                `protobuf:"bytes,6,rep,name=cells,proto3" json:"cells,omitempty"`         // applied last
 	Exposures     []*Exposures           `protobuf:"bytes,7,rep,name=exposures,proto3" json:"exposures,omitempty"` // oldest first
 	Universe      *Indexes               `protobuf:"bytes,8,opt,name=universe,proto3" json:"universe,omitempty"`   // if present: the assets to fit on from now on
+	Moments       []*Moments             `protobuf:"bytes,9,rep,name=moments,proto3" json:"moments,omitempty"`     // as an earlier session exported them after these same rows; taken after the cells
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1484,6 +1493,98 @@ func (x *Update) GetUniverse() *Indexes {
 	return nil
 }
 
+func (x *Update) GetMoments() []*Moments {
+	if x != nil {
+		return x.Moments
+	}
+	return nil
+}
+
+// Moments are running second moments. They round otherwise than ones formed afresh, so a saved walk keeps them.
+type Moments struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	HalfLife      float64                `protobuf:"fixed64,1,opt,name=half_life,json=halfLife,proto3" json:"half_life,omitempty"`
+	Window        int64                  `protobuf:"varint,2,opt,name=window,proto3" json:"window,omitempty"`
+	Periods       int64                  `protobuf:"varint,3,opt,name=periods,proto3" json:"periods,omitempty"` // taken in so far
+	Weight        float64                `protobuf:"fixed64,4,opt,name=weight,proto3" json:"weight,omitempty"`  // their total, with the newest at 1
+	Removed       int64                  `protobuf:"varint,5,opt,name=removed,proto3" json:"removed,omitempty"` // rows subtracted since S was last formed afresh
+	S             *Matrix                `protobuf:"bytes,6,opt,name=s,proto3" json:"s,omitempty"`              // a row and a column for every asset
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Moments) Reset() {
+	*x = Moments{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Moments) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Moments) ProtoMessage() {}
+
+func (x *Moments) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Moments.ProtoReflect.Descriptor instead.
+func (*Moments) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *Moments) GetHalfLife() float64 {
+	if x != nil {
+		return x.HalfLife
+	}
+	return 0
+}
+
+func (x *Moments) GetWindow() int64 {
+	if x != nil {
+		return x.Window
+	}
+	return 0
+}
+
+func (x *Moments) GetPeriods() int64 {
+	if x != nil {
+		return x.Periods
+	}
+	return 0
+}
+
+func (x *Moments) GetWeight() float64 {
+	if x != nil {
+		return x.Weight
+	}
+	return 0
+}
+
+func (x *Moments) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+func (x *Moments) GetS() *Matrix {
+	if x != nil {
+		return x.S
+	}
+	return nil
+}
+
 type Cell struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Period        int64                  `protobuf:"varint,1,opt,name=period,proto3" json:"period,omitempty"`
@@ -1496,7 +1597,7 @@ type Cell struct {
 
 func (x *Cell) Reset() {
 	*x = Cell{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[21]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1508,7 +1609,7 @@ func (x *Cell) String() string {
 func (*Cell) ProtoMessage() {}
 
 func (x *Cell) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[21]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1521,7 +1622,7 @@ func (x *Cell) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cell.ProtoReflect.Descriptor instead.
 func (*Cell) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{21}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Cell) GetPeriod() int64 {
@@ -1563,7 +1664,7 @@ type Exposures struct {
 
 func (x *Exposures) Reset() {
 	*x = Exposures{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[22]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1575,7 +1676,7 @@ func (x *Exposures) String() string {
 func (*Exposures) ProtoMessage() {}
 
 func (x *Exposures) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[22]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1588,7 +1689,7 @@ func (x *Exposures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Exposures.ProtoReflect.Descriptor instead.
 func (*Exposures) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{22}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Exposures) GetDate() int64 {
@@ -1621,7 +1722,7 @@ type Numbers struct {
 
 func (x *Numbers) Reset() {
 	*x = Numbers{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[23]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1633,7 +1734,7 @@ func (x *Numbers) String() string {
 func (*Numbers) ProtoMessage() {}
 
 func (x *Numbers) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[23]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1646,7 +1747,7 @@ func (x *Numbers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Numbers.ProtoReflect.Descriptor instead.
 func (*Numbers) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{23}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Numbers) GetItems() []float64 {
@@ -1665,7 +1766,7 @@ type Indexes struct {
 
 func (x *Indexes) Reset() {
 	*x = Indexes{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[24]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1677,7 +1778,7 @@ func (x *Indexes) String() string {
 func (*Indexes) ProtoMessage() {}
 
 func (x *Indexes) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[24]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1690,7 +1791,7 @@ func (x *Indexes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Indexes.ProtoReflect.Descriptor instead.
 func (*Indexes) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{24}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Indexes) GetItems() []int64 {
@@ -1713,7 +1814,7 @@ type FitRequest struct {
 
 func (x *FitRequest) Reset() {
 	*x = FitRequest{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[25]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1725,7 +1826,7 @@ func (x *FitRequest) String() string {
 func (*FitRequest) ProtoMessage() {}
 
 func (x *FitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[25]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1738,7 +1839,7 @@ func (x *FitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
 func (*FitRequest) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{25}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *FitRequest) GetSet() *Set {
@@ -1782,13 +1883,14 @@ type Answers struct {
 	Fits          []*Fit                 `protobuf:"bytes,2,rep,name=fits,proto3" json:"fits,omitempty"`     // one for each request
 	Models        []*Model               `protobuf:"bytes,3,rep,name=models,proto3" json:"models,omitempty"` // one for each handle fetched
 	Explanation   *Explanation           `protobuf:"bytes,4,opt,name=explanation,proto3" json:"explanation,omitempty"`
+	Moments       []*Moments             `protobuf:"bytes,5,rep,name=moments,proto3" json:"moments,omitempty"` // only if exported
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Answers) Reset() {
 	*x = Answers{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1800,7 +1902,7 @@ func (x *Answers) String() string {
 func (*Answers) ProtoMessage() {}
 
 func (x *Answers) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[26]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1813,7 +1915,7 @@ func (x *Answers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answers.ProtoReflect.Descriptor instead.
 func (*Answers) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{26}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Answers) GetProblems() []*Problem {
@@ -1844,6 +1946,13 @@ func (x *Answers) GetExplanation() *Explanation {
 	return nil
 }
 
+func (x *Answers) GetMoments() []*Moments {
+	if x != nil {
+		return x.Moments
+	}
+	return nil
+}
+
 // Explanation is the past behind a factor model, in the latest periods. NaN is unknown.
 type Explanation struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1857,7 +1966,7 @@ type Explanation struct {
 
 func (x *Explanation) Reset() {
 	*x = Explanation{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1869,7 +1978,7 @@ func (x *Explanation) String() string {
 func (*Explanation) ProtoMessage() {}
 
 func (x *Explanation) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[27]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1882,7 +1991,7 @@ func (x *Explanation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Explanation.ProtoReflect.Descriptor instead.
 func (*Explanation) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{27}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Explanation) GetFactorReturns() *Matrix {
@@ -1926,7 +2035,7 @@ type Fit struct {
 
 func (x *Fit) Reset() {
 	*x = Fit{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1938,7 +2047,7 @@ func (x *Fit) String() string {
 func (*Fit) ProtoMessage() {}
 
 func (x *Fit) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[28]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1951,7 +2060,7 @@ func (x *Fit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fit.ProtoReflect.Descriptor instead.
 func (*Fit) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{28}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Fit) GetLoglik() float64 {
@@ -2004,7 +2113,7 @@ type Model struct {
 
 func (x *Model) Reset() {
 	*x = Model{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2016,7 +2125,7 @@ func (x *Model) String() string {
 func (*Model) ProtoMessage() {}
 
 func (x *Model) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[29]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2029,7 +2138,7 @@ func (x *Model) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Model.ProtoReflect.Descriptor instead.
 func (*Model) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{29}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Model) GetAssets() *Indexes {
@@ -2088,7 +2197,7 @@ type SelectRequest struct {
 
 func (x *SelectRequest) Reset() {
 	*x = SelectRequest{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2100,7 +2209,7 @@ func (x *SelectRequest) String() string {
 func (*SelectRequest) ProtoMessage() {}
 
 func (x *SelectRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[30]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2113,7 +2222,7 @@ func (x *SelectRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectRequest.ProtoReflect.Descriptor instead.
 func (*SelectRequest) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{30}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *SelectRequest) GetBody() isSelectRequest_Body {
@@ -2186,7 +2295,7 @@ type SelectResponse struct {
 
 func (x *SelectResponse) Reset() {
 	*x = SelectResponse{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2198,7 +2307,7 @@ func (x *SelectResponse) String() string {
 func (*SelectResponse) ProtoMessage() {}
 
 func (x *SelectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[31]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2211,7 +2320,7 @@ func (x *SelectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SelectResponse.ProtoReflect.Descriptor instead.
 func (*SelectResponse) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{31}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *SelectResponse) GetProblems() []*Problem {
@@ -2275,7 +2384,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2287,7 +2396,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[32]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2300,7 +2409,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{32}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Step) GetCandidates() []*Candidate {
@@ -2347,7 +2456,7 @@ type Sets struct {
 
 func (x *Sets) Reset() {
 	*x = Sets{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2359,7 +2468,7 @@ func (x *Sets) String() string {
 func (*Sets) ProtoMessage() {}
 
 func (x *Sets) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[33]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2372,7 +2481,7 @@ func (x *Sets) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sets.ProtoReflect.Descriptor instead.
 func (*Sets) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{33}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Sets) GetItems() []*Set {
@@ -2393,7 +2502,7 @@ type Selection struct {
 
 func (x *Selection) Reset() {
 	*x = Selection{}
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2405,7 +2514,7 @@ func (x *Selection) String() string {
 func (*Selection) ProtoMessage() {}
 
 func (x *Selection) ProtoReflect() protoreflect.Message {
-	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[34]
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2418,7 +2527,7 @@ func (x *Selection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Selection.ProtoReflect.Descriptor instead.
 func (*Selection) Descriptor() ([]byte, []int) {
-	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{34}
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Selection) GetProposals() []*Set {
@@ -2539,7 +2648,7 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04body\"x\n" +
 	"\x10EstimateResponse\x121\n" +
 	"\apayload\x18\x01 \x01(\v2\x17.hyfa.plugin.v1.PayloadR\apayload\x121\n" +
-	"\aanswers\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.AnswersR\aanswers\"\xe9\x02\n" +
+	"\aanswers\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.AnswersR\aanswers\"\x90\x03\n" +
 	"\x05Batch\x12\x18\n" +
 	"\arelease\x18\x01 \x03(\x04R\arelease\x120\n" +
 	"\aupdates\x18\x02 \x03(\v2\x16.hyfa.plugin.v1.UpdateR\aupdates\x126\n" +
@@ -2552,7 +2661,8 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\athreads\x18\t \x01(\x03R\athreads\x12\x16\n" +
 	"\x06tuning\x18\n" +
 	" \x01(\fR\x06tuning\x12-\n" +
-	"\aexplain\x18\v \x01(\v2\x13.hyfa.plugin.v1.SetR\aexplain\"\xa1\x04\n" +
+	"\aexplain\x18\v \x01(\v2\x13.hyfa.plugin.v1.SetR\aexplain\x12%\n" +
+	"\x0eexport_moments\x18\f \x01(\bR\rexportMoments\"\xd4\x04\n" +
 	"\x06Update\x12\x16\n" +
 	"\x06assets\x18\x01 \x03(\tR\x06assets\x12\x14\n" +
 	"\x05dates\x18\x02 \x03(\x03R\x05dates\x120\n" +
@@ -2561,13 +2671,21 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x06series\x18\x05 \x03(\v2\".hyfa.plugin.v1.Update.SeriesEntryR\x06series\x12*\n" +
 	"\x05cells\x18\x06 \x03(\v2\x14.hyfa.plugin.v1.CellR\x05cells\x127\n" +
 	"\texposures\x18\a \x03(\v2\x19.hyfa.plugin.v1.ExposuresR\texposures\x123\n" +
-	"\buniverse\x18\b \x01(\v2\x17.hyfa.plugin.v1.IndexesR\buniverse\x1aQ\n" +
+	"\buniverse\x18\b \x01(\v2\x17.hyfa.plugin.v1.IndexesR\buniverse\x121\n" +
+	"\amoments\x18\t \x03(\v2\x17.hyfa.plugin.v1.MomentsR\amoments\x1aQ\n" +
 	"\vFieldsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
 	"\x05value\x18\x02 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\x05value:\x028\x01\x1aR\n" +
 	"\vSeriesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12-\n" +
-	"\x05value\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.NumbersR\x05value:\x028\x01\"^\n" +
+	"\x05value\x18\x02 \x01(\v2\x17.hyfa.plugin.v1.NumbersR\x05value:\x028\x01\"\xb0\x01\n" +
+	"\aMoments\x12\x1b\n" +
+	"\thalf_life\x18\x01 \x01(\x01R\bhalfLife\x12\x16\n" +
+	"\x06window\x18\x02 \x01(\x03R\x06window\x12\x18\n" +
+	"\aperiods\x18\x03 \x01(\x03R\aperiods\x12\x16\n" +
+	"\x06weight\x18\x04 \x01(\x01R\x06weight\x12\x18\n" +
+	"\aremoved\x18\x05 \x01(\x03R\aremoved\x12$\n" +
+	"\x01s\x18\x06 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\x01s\"^\n" +
 	"\x04Cell\x12\x16\n" +
 	"\x06period\x18\x01 \x01(\x03R\x06period\x12\x14\n" +
 	"\x05asset\x18\x02 \x01(\x03R\x05asset\x12\x14\n" +
@@ -2592,12 +2710,13 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\tto_handle\x18\x03 \x01(\x04R\btoHandle\x12\x19\n" +
 	"\x05start\x18\x04 \x01(\fH\x00R\x05start\x88\x01\x01\x12!\n" +
 	"\fexport_state\x18\x05 \x01(\bR\vexportStateB\b\n" +
-	"\x06_start\"\xd5\x01\n" +
+	"\x06_start\"\x88\x02\n" +
 	"\aAnswers\x123\n" +
 	"\bproblems\x18\x01 \x03(\v2\x17.hyfa.plugin.v1.ProblemR\bproblems\x12'\n" +
 	"\x04fits\x18\x02 \x03(\v2\x13.hyfa.plugin.v1.FitR\x04fits\x12-\n" +
 	"\x06models\x18\x03 \x03(\v2\x15.hyfa.plugin.v1.ModelR\x06models\x12=\n" +
-	"\vexplanation\x18\x04 \x01(\v2\x1b.hyfa.plugin.v1.ExplanationR\vexplanation\"\xb5\x01\n" +
+	"\vexplanation\x18\x04 \x01(\v2\x1b.hyfa.plugin.v1.ExplanationR\vexplanation\x121\n" +
+	"\amoments\x18\x05 \x03(\v2\x17.hyfa.plugin.v1.MomentsR\amoments\"\xb5\x01\n" +
 	"\vExplanation\x12=\n" +
 	"\x0efactor_returns\x18\x01 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\rfactorReturns\x124\n" +
 	"\tresiduals\x18\x02 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\tresiduals\x12\x16\n" +
@@ -2667,7 +2786,7 @@ func file_hyfa_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_hyfa_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
+var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*AttendRequest)(nil),    // 0: hyfa.plugin.v1.AttendRequest
 	(*AttendResponse)(nil),   // 1: hyfa.plugin.v1.AttendResponse
@@ -2690,23 +2809,24 @@ var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*EstimateResponse)(nil), // 18: hyfa.plugin.v1.EstimateResponse
 	(*Batch)(nil),            // 19: hyfa.plugin.v1.Batch
 	(*Update)(nil),           // 20: hyfa.plugin.v1.Update
-	(*Cell)(nil),             // 21: hyfa.plugin.v1.Cell
-	(*Exposures)(nil),        // 22: hyfa.plugin.v1.Exposures
-	(*Numbers)(nil),          // 23: hyfa.plugin.v1.Numbers
-	(*Indexes)(nil),          // 24: hyfa.plugin.v1.Indexes
-	(*FitRequest)(nil),       // 25: hyfa.plugin.v1.FitRequest
-	(*Answers)(nil),          // 26: hyfa.plugin.v1.Answers
-	(*Explanation)(nil),      // 27: hyfa.plugin.v1.Explanation
-	(*Fit)(nil),              // 28: hyfa.plugin.v1.Fit
-	(*Model)(nil),            // 29: hyfa.plugin.v1.Model
-	(*SelectRequest)(nil),    // 30: hyfa.plugin.v1.SelectRequest
-	(*SelectResponse)(nil),   // 31: hyfa.plugin.v1.SelectResponse
-	(*Step)(nil),             // 32: hyfa.plugin.v1.Step
-	(*Sets)(nil),             // 33: hyfa.plugin.v1.Sets
-	(*Selection)(nil),        // 34: hyfa.plugin.v1.Selection
-	nil,                      // 35: hyfa.plugin.v1.Choice.OptionsEntry
-	nil,                      // 36: hyfa.plugin.v1.Update.FieldsEntry
-	nil,                      // 37: hyfa.plugin.v1.Update.SeriesEntry
+	(*Moments)(nil),          // 21: hyfa.plugin.v1.Moments
+	(*Cell)(nil),             // 22: hyfa.plugin.v1.Cell
+	(*Exposures)(nil),        // 23: hyfa.plugin.v1.Exposures
+	(*Numbers)(nil),          // 24: hyfa.plugin.v1.Numbers
+	(*Indexes)(nil),          // 25: hyfa.plugin.v1.Indexes
+	(*FitRequest)(nil),       // 26: hyfa.plugin.v1.FitRequest
+	(*Answers)(nil),          // 27: hyfa.plugin.v1.Answers
+	(*Explanation)(nil),      // 28: hyfa.plugin.v1.Explanation
+	(*Fit)(nil),              // 29: hyfa.plugin.v1.Fit
+	(*Model)(nil),            // 30: hyfa.plugin.v1.Model
+	(*SelectRequest)(nil),    // 31: hyfa.plugin.v1.SelectRequest
+	(*SelectResponse)(nil),   // 32: hyfa.plugin.v1.SelectResponse
+	(*Step)(nil),             // 33: hyfa.plugin.v1.Step
+	(*Sets)(nil),             // 34: hyfa.plugin.v1.Sets
+	(*Selection)(nil),        // 35: hyfa.plugin.v1.Selection
+	nil,                      // 36: hyfa.plugin.v1.Choice.OptionsEntry
+	nil,                      // 37: hyfa.plugin.v1.Update.FieldsEntry
+	nil,                      // 38: hyfa.plugin.v1.Update.SeriesEntry
 }
 var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	4,  // 0: hyfa.plugin.v1.DescribeResponse.components:type_name -> hyfa.plugin.v1.Component
@@ -2714,7 +2834,7 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	5,  // 2: hyfa.plugin.v1.Component.capabilities:type_name -> hyfa.plugin.v1.Capabilities
 	7,  // 3: hyfa.plugin.v1.Option.default_value:type_name -> hyfa.plugin.v1.Value
 	8,  // 4: hyfa.plugin.v1.Value.texts:type_name -> hyfa.plugin.v1.Texts
-	35, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
+	36, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
 	9,  // 6: hyfa.plugin.v1.PlanRequest.choice:type_name -> hyfa.plugin.v1.Choice
 	13, // 7: hyfa.plugin.v1.PlanRequest.candidates:type_name -> hyfa.plugin.v1.Candidate
 	10, // 8: hyfa.plugin.v1.PlanResponse.problems:type_name -> hyfa.plugin.v1.Problem
@@ -2722,58 +2842,61 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	9,  // 10: hyfa.plugin.v1.EstimateRequest.open:type_name -> hyfa.plugin.v1.Choice
 	19, // 11: hyfa.plugin.v1.EstimateRequest.batch:type_name -> hyfa.plugin.v1.Batch
 	15, // 12: hyfa.plugin.v1.EstimateResponse.payload:type_name -> hyfa.plugin.v1.Payload
-	26, // 13: hyfa.plugin.v1.EstimateResponse.answers:type_name -> hyfa.plugin.v1.Answers
+	27, // 13: hyfa.plugin.v1.EstimateResponse.answers:type_name -> hyfa.plugin.v1.Answers
 	20, // 14: hyfa.plugin.v1.Batch.updates:type_name -> hyfa.plugin.v1.Update
-	25, // 15: hyfa.plugin.v1.Batch.requests:type_name -> hyfa.plugin.v1.FitRequest
+	26, // 15: hyfa.plugin.v1.Batch.requests:type_name -> hyfa.plugin.v1.FitRequest
 	14, // 16: hyfa.plugin.v1.Batch.explain:type_name -> hyfa.plugin.v1.Set
 	16, // 17: hyfa.plugin.v1.Update.returns:type_name -> hyfa.plugin.v1.Matrix
-	36, // 18: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
-	37, // 19: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
-	21, // 20: hyfa.plugin.v1.Update.cells:type_name -> hyfa.plugin.v1.Cell
-	22, // 21: hyfa.plugin.v1.Update.exposures:type_name -> hyfa.plugin.v1.Exposures
-	24, // 22: hyfa.plugin.v1.Update.universe:type_name -> hyfa.plugin.v1.Indexes
-	13, // 23: hyfa.plugin.v1.Exposures.candidates:type_name -> hyfa.plugin.v1.Candidate
-	16, // 24: hyfa.plugin.v1.Exposures.values:type_name -> hyfa.plugin.v1.Matrix
-	14, // 25: hyfa.plugin.v1.FitRequest.set:type_name -> hyfa.plugin.v1.Set
-	10, // 26: hyfa.plugin.v1.Answers.problems:type_name -> hyfa.plugin.v1.Problem
-	28, // 27: hyfa.plugin.v1.Answers.fits:type_name -> hyfa.plugin.v1.Fit
-	29, // 28: hyfa.plugin.v1.Answers.models:type_name -> hyfa.plugin.v1.Model
-	27, // 29: hyfa.plugin.v1.Answers.explanation:type_name -> hyfa.plugin.v1.Explanation
-	16, // 30: hyfa.plugin.v1.Explanation.factor_returns:type_name -> hyfa.plugin.v1.Matrix
-	16, // 31: hyfa.plugin.v1.Explanation.residuals:type_name -> hyfa.plugin.v1.Matrix
-	24, // 32: hyfa.plugin.v1.Model.assets:type_name -> hyfa.plugin.v1.Indexes
-	16, // 33: hyfa.plugin.v1.Model.exposures:type_name -> hyfa.plugin.v1.Matrix
-	16, // 34: hyfa.plugin.v1.Model.factor_covariance:type_name -> hyfa.plugin.v1.Matrix
-	16, // 35: hyfa.plugin.v1.Model.specific:type_name -> hyfa.plugin.v1.Matrix
-	16, // 36: hyfa.plugin.v1.Model.covariance:type_name -> hyfa.plugin.v1.Matrix
-	9,  // 37: hyfa.plugin.v1.SelectRequest.open:type_name -> hyfa.plugin.v1.Choice
-	32, // 38: hyfa.plugin.v1.SelectRequest.step:type_name -> hyfa.plugin.v1.Step
-	23, // 39: hyfa.plugin.v1.SelectRequest.logliks:type_name -> hyfa.plugin.v1.Numbers
-	10, // 40: hyfa.plugin.v1.SelectResponse.problems:type_name -> hyfa.plugin.v1.Problem
-	33, // 41: hyfa.plugin.v1.SelectResponse.in_sample:type_name -> hyfa.plugin.v1.Sets
-	34, // 42: hyfa.plugin.v1.SelectResponse.selection:type_name -> hyfa.plugin.v1.Selection
-	13, // 43: hyfa.plugin.v1.Step.candidates:type_name -> hyfa.plugin.v1.Candidate
-	23, // 44: hyfa.plugin.v1.Step.scores:type_name -> hyfa.plugin.v1.Numbers
-	14, // 45: hyfa.plugin.v1.Sets.items:type_name -> hyfa.plugin.v1.Set
-	14, // 46: hyfa.plugin.v1.Selection.proposals:type_name -> hyfa.plugin.v1.Set
-	7,  // 47: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
-	16, // 48: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
-	23, // 49: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
-	0,  // 50: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
-	2,  // 51: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
-	11, // 52: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
-	17, // 53: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
-	30, // 54: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
-	1,  // 55: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
-	3,  // 56: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
-	12, // 57: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
-	18, // 58: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
-	31, // 59: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
-	55, // [55:60] is the sub-list for method output_type
-	50, // [50:55] is the sub-list for method input_type
-	50, // [50:50] is the sub-list for extension type_name
-	50, // [50:50] is the sub-list for extension extendee
-	0,  // [0:50] is the sub-list for field type_name
+	37, // 18: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
+	38, // 19: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
+	22, // 20: hyfa.plugin.v1.Update.cells:type_name -> hyfa.plugin.v1.Cell
+	23, // 21: hyfa.plugin.v1.Update.exposures:type_name -> hyfa.plugin.v1.Exposures
+	25, // 22: hyfa.plugin.v1.Update.universe:type_name -> hyfa.plugin.v1.Indexes
+	21, // 23: hyfa.plugin.v1.Update.moments:type_name -> hyfa.plugin.v1.Moments
+	16, // 24: hyfa.plugin.v1.Moments.s:type_name -> hyfa.plugin.v1.Matrix
+	13, // 25: hyfa.plugin.v1.Exposures.candidates:type_name -> hyfa.plugin.v1.Candidate
+	16, // 26: hyfa.plugin.v1.Exposures.values:type_name -> hyfa.plugin.v1.Matrix
+	14, // 27: hyfa.plugin.v1.FitRequest.set:type_name -> hyfa.plugin.v1.Set
+	10, // 28: hyfa.plugin.v1.Answers.problems:type_name -> hyfa.plugin.v1.Problem
+	29, // 29: hyfa.plugin.v1.Answers.fits:type_name -> hyfa.plugin.v1.Fit
+	30, // 30: hyfa.plugin.v1.Answers.models:type_name -> hyfa.plugin.v1.Model
+	28, // 31: hyfa.plugin.v1.Answers.explanation:type_name -> hyfa.plugin.v1.Explanation
+	21, // 32: hyfa.plugin.v1.Answers.moments:type_name -> hyfa.plugin.v1.Moments
+	16, // 33: hyfa.plugin.v1.Explanation.factor_returns:type_name -> hyfa.plugin.v1.Matrix
+	16, // 34: hyfa.plugin.v1.Explanation.residuals:type_name -> hyfa.plugin.v1.Matrix
+	25, // 35: hyfa.plugin.v1.Model.assets:type_name -> hyfa.plugin.v1.Indexes
+	16, // 36: hyfa.plugin.v1.Model.exposures:type_name -> hyfa.plugin.v1.Matrix
+	16, // 37: hyfa.plugin.v1.Model.factor_covariance:type_name -> hyfa.plugin.v1.Matrix
+	16, // 38: hyfa.plugin.v1.Model.specific:type_name -> hyfa.plugin.v1.Matrix
+	16, // 39: hyfa.plugin.v1.Model.covariance:type_name -> hyfa.plugin.v1.Matrix
+	9,  // 40: hyfa.plugin.v1.SelectRequest.open:type_name -> hyfa.plugin.v1.Choice
+	33, // 41: hyfa.plugin.v1.SelectRequest.step:type_name -> hyfa.plugin.v1.Step
+	24, // 42: hyfa.plugin.v1.SelectRequest.logliks:type_name -> hyfa.plugin.v1.Numbers
+	10, // 43: hyfa.plugin.v1.SelectResponse.problems:type_name -> hyfa.plugin.v1.Problem
+	34, // 44: hyfa.plugin.v1.SelectResponse.in_sample:type_name -> hyfa.plugin.v1.Sets
+	35, // 45: hyfa.plugin.v1.SelectResponse.selection:type_name -> hyfa.plugin.v1.Selection
+	13, // 46: hyfa.plugin.v1.Step.candidates:type_name -> hyfa.plugin.v1.Candidate
+	24, // 47: hyfa.plugin.v1.Step.scores:type_name -> hyfa.plugin.v1.Numbers
+	14, // 48: hyfa.plugin.v1.Sets.items:type_name -> hyfa.plugin.v1.Set
+	14, // 49: hyfa.plugin.v1.Selection.proposals:type_name -> hyfa.plugin.v1.Set
+	7,  // 50: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
+	16, // 51: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
+	24, // 52: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
+	0,  // 53: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
+	2,  // 54: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
+	11, // 55: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
+	17, // 56: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
+	31, // 57: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
+	1,  // 58: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
+	3,  // 59: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
+	12, // 60: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
+	18, // 61: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
+	32, // 62: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
+	58, // [58:63] is the sub-list for method output_type
+	53, // [53:58] is the sub-list for method input_type
+	53, // [53:53] is the sub-list for extension type_name
+	53, // [53:53] is the sub-list for extension extendee
+	0,  // [0:53] is the sub-list for field type_name
 }
 
 func init() { file_hyfa_plugin_v1_plugin_proto_init() }
@@ -2796,27 +2919,27 @@ func file_hyfa_plugin_v1_plugin_proto_init() {
 		(*EstimateRequest_Open)(nil),
 		(*EstimateRequest_Batch)(nil),
 	}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[22].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[25].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[28].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[30].OneofWrappers = []any{
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[23].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[26].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[29].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[31].OneofWrappers = []any{
 		(*SelectRequest_Open)(nil),
 		(*SelectRequest_Step)(nil),
 		(*SelectRequest_Logliks)(nil),
 	}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[31].OneofWrappers = []any{
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[32].OneofWrappers = []any{
 		(*SelectResponse_InSample)(nil),
 		(*SelectResponse_Selection)(nil),
 	}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[32].OneofWrappers = []any{}
-	file_hyfa_plugin_v1_plugin_proto_msgTypes[34].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[33].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[35].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hyfa_plugin_v1_plugin_proto_rawDesc), len(file_hyfa_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   38,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
