@@ -26,7 +26,7 @@ func (w *walker) explain(ctx context.Context) (*Explained, error) {
 		return nil, nil
 	}
 	batch := w.fitter.batch
-	batch.Threads, batch.Explain = w.Threads(), &w.forecast.set
+	batch.Threads, batch.Explain = w.Threads(), &w.forecast.Set
 	answers, err := w.Estimator.Fit(ctx, batch)
 	own := answers.Explanation
 	if err == nil && own != nil {

@@ -20,12 +20,13 @@ type feed struct {
 	tape          *screen.Tape
 	view          *data.View
 	inputs        Inputs
-	pastExposures bool // the estimator wants those of every date
+	pastExposures bool  // the estimator wants those of every date
+	candidates    []int // the view's, in the order in which a restored walk knows them; nil is the view's own
 
 	// What has been handed over so far.
-	rows, amendments int
-	exposures        *risk.Exposures
-	universe         []int // nil while that is every asset
+	rows, named, amendments int
+	exposures, viewed       *risk.Exposures // the latest, and the view's own that they were arranged from
+	universe                []int           // nil while that is every asset
 }
 
 func newFeed(s Setup) feed {
@@ -52,7 +53,8 @@ func (s Setup) Shape(selected bool) (risk.Shape, error) {
 
 // advance returns what becomes known by the close of the given number of rows.
 func (f *feed) advance(rows int) (risk.Update, error) {
-	joining := f.roster.advance(rows)
+	f.roster.advance(rows)
+	joining := f.assets[f.named:]
 	u := risk.Update{Dates: f.panel.Dates[f.rows:rows:rows], Cells: f.pastOf(joining)}
 	for _, asset := range joining {
 		u.Assets = append(u.Assets, f.panel.Assets[asset])
@@ -65,7 +67,7 @@ func (f *feed) advance(rows int) (risk.Update, error) {
 		u.Universe, f.universe = members, members
 	}
 	err := f.addExposures(&u, rows)
-	f.rows = rows
+	f.rows, f.named = rows, len(f.assets)
 	return u, err
 }
 
@@ -83,8 +85,7 @@ func (f *feed) pastOf(joining []int) []risk.Cell {
 		return nil
 	}
 	for _, a := range f.tape.Amendments[:f.amendments] {
-		if _, joins := slices.BinarySearch(joining, a.Asset); joins {
-			a.Asset = f.columns[a.Asset]
+		if a.Asset = f.columns[a.Asset]; a.Asset >= f.named {
 			cells = append(cells, a.Cell)
 		}
 	}
@@ -125,11 +126,24 @@ func (f *feed) addExposures(u *risk.Update, rows int) error {
 		if err != nil && row == rows-1 { // earlier rows may come before the first exposures
 			return err
 		}
-		if err == nil && exposures != f.exposures {
-			u.Exposures, f.exposures = append(u.Exposures, exposures), exposures
+		if err == nil && exposures != f.viewed {
+			f.exposures, f.viewed = f.arrange(exposures), exposures
+			u.Exposures = append(u.Exposures, f.exposures)
 		}
 	}
 	return nil
+}
+
+func (f *feed) arrange(e *risk.Exposures) *risk.Exposures {
+	if slices.IsSorted(f.candidates) {
+		return e
+	}
+	arranged := &risk.Exposures{Date: e.Date}
+	_, arranged.Values = e.Pick(f.candidates)
+	for _, candidate := range f.candidates {
+		arranged.Candidates = append(arranged.Candidates, e.Candidates[candidate])
+	}
+	return arranged
 }
 
 // outcome is one period's returns, as they are scored.

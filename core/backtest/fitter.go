@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -21,11 +22,14 @@ type fitter struct {
 	reportsLoglik bool
 
 	round, lastRound map[uint64]*keptFit // by the set's key
-	lastChoice       session.Handle
+	lastChoice       *keptFit
 	fits             int // spent so far; also the newest handle
+
+	exports bool // this round's fits bring their states, and its models the estimator's moments
+	moments []risk.SavedMoments
 }
 
-// keptFit is a fit that the estimator's session holds.
+// keptFit is a fit that the estimator's session holds or, with no handle, the State of one from an earlier session.
 type keptFit struct {
 	risk.Fit
 	handle    session.Handle
@@ -36,7 +40,9 @@ type keptFit struct {
 // newRound moves on to new data.
 func (f *fitter) newRound(update risk.Update) {
 	for _, fit := range f.lastRound {
-		f.batch.Release = append(f.batch.Release, fit.handle)
+		if fit.handle != 0 {
+			f.batch.Release = append(f.batch.Release, fit.handle)
+		}
 	}
 	f.batch.Updates = append(f.batch.Updates, update)
 	f.round, f.lastRound = map[uint64]*keptFit{}, f.round
@@ -45,7 +51,7 @@ func (f *fitter) newRound(update risk.Update) {
 // fit returns this round's fit of each set, with its model if asked.
 func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*keptFit, error) {
 	batch := f.batch
-	batch.Threads = f.threads()
+	batch.Threads, batch.ExportMoments = f.threads(), f.exports && withModels
 	f.batch.Release, f.batch.Updates = nil, nil
 
 	var fits, requested, fetched []*keptFit
@@ -55,9 +61,9 @@ func (f *fitter) fit(ctx context.Context, sets []risk.Set, withModels bool) ([]*
 		if fit == nil {
 			f.fits++
 			fit = &keptFit{handle: session.Handle(f.fits)}
-			request := session.Request{Set: set, From: f.lastChoice, To: fit.handle}
-			if last := f.lastRound[key]; last != nil {
-				request.From = last.handle
+			request := session.Request{Set: set, To: fit.handle, Export: f.exports}
+			if last := cmp.Or(f.lastRound[key], f.lastChoice); last != nil {
+				request.From, request.Start = last.handle, last.State
 			}
 			f.round[key], requested, batch.Requests = fit, append(requested, fit), append(batch.Requests, request)
 		}
@@ -80,6 +86,7 @@ func (f *fitter) take(answers session.Answers, requested, fetched []*keptFit) er
 		return fmt.Errorf("the estimator returned %d fits and %d models, not %d and %d",
 			len(answers.Fits), len(answers.Models), len(requested), len(fetched))
 	}
+	f.moments = answers.Moments
 	for i, fit := range requested {
 		fit.Fit = answers.Fits[i]
 	}

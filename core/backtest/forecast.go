@@ -12,6 +12,7 @@ import (
 // Forecast is a model of every asset in the universe.
 type Forecast struct {
 	risk.Fit
+	Set      risk.Set
 	Assets   []string // the names of the model's assets; set by Latest
 	Thin     []bool   // for each: whether the estimator left it out, and the host filled it in; may be nil
 	Selected []string // the candidates that a selector chose for it
@@ -19,7 +20,6 @@ type Forecast struct {
 	// Explain is set by Latest, and works while the estimator is open. It returns nil if there is no factor form.
 	Explain func(context.Context) (*Explained, error)
 
-	set       risk.Set
 	marginals *marginals
 	scored    bool
 }
@@ -44,6 +44,8 @@ type marginals struct {
 	model  *risk.Model
 	latest *marginal
 }
+
+func marginalsOf(model *risk.Model) *marginals { return &marginals{model, &marginal{}} }
 
 // marginal is a model on some of its assets.
 type marginal struct {

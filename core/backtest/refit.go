@@ -33,7 +33,7 @@ func (w *walker) refit(ctx context.Context, rows int) (err error) {
 	}
 	w.propose(fits)
 	chosen := fits[selection.Choice]
-	w.fitter.lastChoice, w.memory, w.scores = chosen.handle, selection.State, nil
+	w.fitter.lastChoice, w.memory, w.scores = chosen, selection.State, nil
 	if rows < w.Calendar.First { // the warm-up's choices are never used
 		return nil
 	}
@@ -49,7 +49,11 @@ func (w *walker) advance(ctx context.Context, rows int) error {
 		return errNoAssets
 	}
 	w.mirror.note(update)
-	if !w.Capabilities.Gaps && w.Tape.Ragged {
+	switch {
+	case w.Capabilities.Gaps:
+	case !w.Tape.Ragged:
+		w.drawer.pass(update)
+	default:
 		err = w.onMirror(func(p risk.Problem) (err error) {
 			var drawn bool
 			if update, drawn, err = w.drawer.complete(ctx, p, w.known(risk.Set{}), update); drawn {
@@ -57,6 +61,9 @@ func (w *walker) advance(ctx context.Context, rows int) error {
 			}
 			return err
 		})
+		if w.saves {
+			w.drawer.completed.note(update)
+		}
 	}
 	w.fitter.newRound(update)
 	return err
@@ -125,7 +132,7 @@ func (w *walker) propose(fits []*keptFit) {
 // adopt makes the chosen fit the forecast of every live asset. Those that it leaves out are filled in by one rule
 // for every estimator.
 func (w *walker) adopt(fit *keptFit, set risk.Set) error {
-	f := &Forecast{Fit: fit.Fit, set: set, marginals: fit.marginals}
+	f := &Forecast{Fit: fit.Fit, Set: set, marginals: fit.marginals}
 	if f.Model = fit.Model.Among(w.live); f.Model == nil || f.Model.Size() < len(w.live) {
 		err := w.onMirror(func(p risk.Problem) (err error) {
 			f.Model, f.Thin, err = factor.Extend(p, fit.Model, w.live, w.known(set))
@@ -136,7 +143,7 @@ func (w *walker) adopt(fit *keptFit, set risk.Set) error {
 		}
 	}
 	if f.Model != fit.Model {
-		f.marginals = &marginals{model: f.Model, latest: &marginal{}}
+		f.marginals = marginalsOf(f.Model)
 	}
 	if w.Selector != nil {
 		for _, candidate := range set.Candidates {

@@ -3,6 +3,7 @@ package backtest
 import (
 	"slices"
 
+	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/screen"
 )
 
@@ -13,14 +14,18 @@ type roster struct {
 	assets  []int         // the panel's, by column
 	columns []int         // by the panel's asset; −1 until it joins
 	in      []bool        // by the panel's asset
+	ranks   []int         // by the panel's asset: the order of those that join together
 }
 
 func newRoster(tape *screen.Tape, assets int) roster {
-	return roster{moves: tape.Moves, columns: slices.Repeat([]int{-1}, assets), in: make([]bool, assets)}
+	return roster{
+		moves: tape.Moves, columns: slices.Repeat([]int{-1}, assets), in: make([]bool, assets),
+		ranks: risk.FullSet(assets).Candidates,
+	}
 }
 
-// advance takes in the given number of rows, and returns the panel's assets that join.
-func (r *roster) advance(rows int) []int {
+// advance takes in the given number of rows.
+func (r *roster) advance(rows int) {
 	var joining []int
 	for ; len(r.moves) > 0 && r.moves[0].Known < rows; r.moves = r.moves[1:] {
 		move := r.moves[0]
@@ -29,12 +34,20 @@ func (r *roster) advance(rows int) []int {
 			joining = append(joining, move.Asset)
 		}
 	}
-	slices.Sort(joining)
-	joining = slices.Compact(joining)
-	for _, asset := range joining {
+	slices.SortFunc(joining, func(a, b int) int { return r.ranks[a] - r.ranks[b] })
+	for _, asset := range slices.Compact(joining) {
 		r.columns[asset], r.assets = len(r.assets), append(r.assets, asset)
 	}
-	return joining
+}
+
+// grows reports whether an asset would join on advancing to the given number of rows.
+func (r *roster) grows(rows int) bool {
+	for i := 0; i < len(r.moves) && r.moves[i].Known < rows; i++ {
+		if r.columns[r.moves[i].Asset] < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // where returns the columns whose asset of the panel passes a test.

@@ -86,5 +86,17 @@ func (c Calendar) Start(selected bool) int {
 	return c.First
 }
 
+// Through returns the calendar of the same walk that ends at its last refit within the given number of rows.
+func (c Calendar) Through(rows int) Calendar {
+	c.End = rows - (rows-c.First)%c.RefitEvery
+	return c
+}
+
+// after returns the first row after the given one before which a model is fitted anew.
+func (c Calendar) after(row int) int {
+	since := ((row-c.First)%c.RefitEvery + c.RefitEvery) % c.RefitEvery
+	return row - since + c.RefitEvery
+}
+
 // refits reports whether a model is fitted anew before the given row. Every model keeps the same dates.
 func (c Calendar) refits(row int) bool { return (row-c.First)%c.RefitEvery == 0 }

@@ -53,6 +53,7 @@ type walker struct {
 	live     []int // the columns in the universe at the last refit
 	forecast *Forecast
 	warnings []string
+	saves    bool // it ends in a Checkpoint, and scores no forecast
 
 	// With a selector: its memory, its last proposals, and their scores since.
 	memory    risk.State
@@ -80,7 +81,7 @@ func newWalker(s Setup) *walker {
 func Walk(ctx context.Context, s Setup) Record {
 	began, w := time.Now(), newWalker(s)
 	var record Record
-	record.Periods, record.Err = w.walk(ctx)
+	record.Periods, record.Err = w.walk(ctx, s.Calendar.Start(s.Selector != nil))
 	record.Longer = w.judge.windows()
 	if record.Err == nil && len(record.Periods) == 0 {
 		record.Err = errors.New("no asset has a return to score in the backtest's periods")
@@ -96,12 +97,17 @@ func Walk(ctx context.Context, s Setup) Record {
 // The calendar must score nothing: its First and End are the number of rows to use.
 func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	w := newWalker(s)
-	if _, err := w.walk(ctx); err != nil {
+	if _, err := w.walk(ctx, s.Calendar.Start(s.Selector != nil)); err != nil {
 		return nil, err
 	}
 	if err := w.refit(ctx, s.Calendar.End); err != nil {
 		return nil, err
 	}
+	return w.export()
+}
+
+// export returns the last refit's forecast, with its assets named.
+func (w *walker) export() (*Forecast, error) {
 	factors := w.forecast.Model.Factors
 	for i, name := range factors {
 		if slices.Contains(factors[:i], name) { // they label the tables of an export
@@ -109,21 +115,20 @@ func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 		}
 	}
 	for _, column := range w.live {
-		w.forecast.Assets = append(w.forecast.Assets, s.Panel.Assets[w.feed.assets[column]])
+		w.forecast.Assets = append(w.forecast.Assets, w.Panel.Assets[w.feed.assets[column]])
 	}
 	w.forecast.Explain = w.explain
 	return w.forecast, nil
 }
 
-func (w *walker) walk(ctx context.Context) (periods []Period, err error) {
-	start := w.Calendar.Start(w.Selector != nil)
+func (w *walker) walk(ctx context.Context, start int) (periods []Period, err error) {
 	defer func() {
 		if total := w.Calendar.End - start; err != nil && ctx.Err() == nil && w.Progress != nil && total > 0 {
 			w.Progress(total, total)
 		}
 	}()
 	for row := start; row < w.Calendar.End; row++ {
-		if row == start || w.Calendar.refits(row) {
+		if row > w.feed.rows && (row == start || w.Calendar.refits(row)) { // a restored walk has its first refit
 			if err := w.refit(ctx, row); err != nil {
 				return periods, err
 			}
@@ -131,7 +136,7 @@ func (w *walker) walk(ctx context.Context) (periods []Period, err error) {
 		if err := w.scoreProposals(row); err != nil {
 			return periods, err
 		}
-		if row >= w.Calendar.First {
+		if row >= w.Calendar.First && !w.saves {
 			period, err := w.scoreForecast(row)
 			if err != nil {
 				return periods, err
