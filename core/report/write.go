@@ -15,6 +15,9 @@ import (
 // PartialDir is the folder, below the results, for what finished before a failure.
 const PartialDir = "partial"
 
+// stagePrefix starts the name of a folder in which files wait until all are written.
+const stagePrefix = ".hyfa-"
+
 // File is a file's name, without a folder, and the means to write it.
 type File struct {
 	Name  string
@@ -34,7 +37,8 @@ func superseded(files []File) (stale []string) {
 }
 
 // Write puts the files in dir, which it creates if need be. They take their names only once all are on disk,
-// so that a failure to write leaves earlier results as they were, and nothing else.
+// so that a failure to write leaves earlier results as they were, and nothing else. Even if the process is killed,
+// dir never holds old files beside new ones, and it holds the last of the files only together with all the others.
 //
 // It then removes what the files make stale: their namesakes in PartialDir, and the tables of a model's other form.
 func Write(dir string, files []File) error {
@@ -85,13 +89,45 @@ func replace(dir string, files []File) error {
 				return fmt.Errorf("%s: %w", file.Name, withoutPath(err))
 			}
 		}
-		for _, file := range files {
-			if err := os.Rename(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name)); err != nil {
-				return err
-			}
-		}
-		return remove(dir, superseded(files))
+		return swap(dir, stage, files)
 	})
+}
+
+// swap moves the old files out of dir, from the last back, and then the staged ones in. The first replaces its
+// namesake in one step, so a lone file is never missing.
+func swap(dir, stage string, files []File) error {
+	if len(files) == 0 {
+		return nil
+	}
+	names := superseded(files)
+	for _, file := range files[1:] {
+		names = append(names, file.Name)
+	}
+	var retired []string
+	old := func(name string) string { return filepath.Join(stage, stagePrefix+name) }
+	undo := func(err error) error { // as when Windows will not move a file that a spreadsheet has open
+		for _, name := range slices.Backward(retired) {
+			err = errors.Join(err, os.Rename(old(name), filepath.Join(dir, name)))
+		}
+		return err
+	}
+	for _, name := range slices.Backward(names) {
+		if isDir(filepath.Join(dir, name)) { // it is the user's, and would go with the stage
+			continue
+		}
+		if err := os.Rename(filepath.Join(dir, name), old(name)); err == nil {
+			retired = append(retired, name)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return undo(err)
+		}
+	}
+	for _, file := range files {
+		if err := os.Rename(filepath.Join(stage, file.Name), filepath.Join(dir, file.Name)); err != nil {
+			return undo(err)
+		}
+		retired = nil // with a new file in place, the old ones must stay away
+	}
+	return nil
 }
 
 // withStage runs work with a temporary folder inside dir, from where a rename stays on one file system.
@@ -110,7 +146,7 @@ func withStage(dir string, work func(stage string) error) (err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	stage, err := os.MkdirTemp(dir, ".hyfa-")
+	stage, err := os.MkdirTemp(dir, stagePrefix)
 	if err != nil {
 		return withoutPath(err)
 	}
