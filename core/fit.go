@@ -13,26 +13,41 @@ import (
 // Fit fits one model from a cold start, on all rows up to and including date. A selector first walks the backtest's
 // warm-up. The name may be empty if the study has one model, and a zero date means the last.
 func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date time.Time) (*Fitted, error) {
-	model, err := study.model(name, "with --model")
+	j, err := o.prepareFit(ctx, study, name, date)
+	if err != nil {
+		return nil, err
+	}
+	return o.fit(ctx, j, backtest.Latest)
+}
+
+// prepareFit prepares a study of the one model, whose calendar scores nothing.
+func (o Orchestrator) prepareFit(ctx context.Context, study Study, name string, date time.Time) (*prepared, error) {
+	model, err := study.Model(name)
 	if err != nil {
 		return nil, err
 	}
 	study.Models, study.Jobs = []Model{model}, nil
-	j, err := o.prepare(ctx, study, func(dates []time.Time) (backtest.Calendar, error) {
+	return o.prepare(ctx, study, func(dates []time.Time) (backtest.Calendar, error) {
 		return study.calendarThrough(dates, date)
 	})
-	if err != nil {
-		return nil, err
-	}
+}
+
+// Model returns the model that [Orchestrator.Fit] takes a name to mean.
+func (s Study) Model(name string) (Model, error) { return s.model(name, "with --model") }
+
+// fit exports the forecast with which a walk of j's one model ends.
+func (o Orchestrator) fit(
+	ctx context.Context, j *prepared, walk func(context.Context, backtest.Setup) (*backtest.Forecast, error),
+) (*Fitted, error) {
 	m, rows := j.models[0], j.calendar.End
 	fitted := &Fitted{
-		Audit: j.audit(study.Data), Changes: j.changes,
+		Audit: j.audit(j.study.Data), Changes: j.changes,
 		Name: m.Name, Estimator: m.Estimator.Name, Selector: m.selectorName(),
 		Date: j.panel.Dates[rows-1], Periods: rows, PeriodsPerYear: j.panel.PeriodsPerYear,
 	}
-	err = o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
+	err := o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
 		began := time.Now()
-		forecast, err := backtest.Latest(ctx, s)
+		forecast, err := walk(ctx, s)
 		if err == nil {
 			fitted.Seconds, fitted.Model, fitted.Selected = time.Since(began).Seconds(), forecast.Model, forecast.Selected
 			fitted.Loglik, fitted.Iterations, fitted.Converged = forecast.Loglik, forecast.Iterations, !forecast.Unconverged

@@ -14,42 +14,60 @@ import (
 	"hyfa.dev/hyfa/core/report"
 )
 
-func fitCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "fit STUDY.hcl",
-		Short:   "Fit one model of a study, and export it",
-		Example: "  hyfa fit study.hcl --model hybrid\n  hyfa fit study.hcl --model hybrid --date 2024-06-28 --out june",
-	}
-	out := cmd.Flags().String("out", "", "the `folder` for the model (default STUDY.out/model-NAME, beside the study)")
+// export is what the commands that export one model are asked for.
+type export struct {
+	model  core.Model
+	date   time.Time
+	dir    string
+	format report.Format
+}
+
+// takeExport gives a command a study, and the flags of an export whose folder is by default named prefix-MODEL.
+func takeExport(
+	cmd *cobra.Command, prefix string, action func(*cobra.Command, core.Study, core.Orchestrator, export) error,
+) *cobra.Command {
+	out := cmd.Flags().String("out", "",
+		"the `folder` for the model (default STUDY.out/"+prefix+"-NAME, beside the study)")
 	model := cmd.Flags().String("model", "", "the `name` of the model; needed if the study has several")
 	through := cmd.Flags().String("date", "", "use the rows up to and including this `date` (default the last)")
-	format := report.CSV
-	cmd.Flags().Var(&format, "format", "the format of the tables")
+	e := export{format: report.CSV}
+	cmd.Flags().Var(&e.format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) (err error) {
-		var date time.Time
 		if *through != "" {
-			if date, err = data.ParseDate(*through); err != nil {
+			if e.date, err = data.ParseDate(*through); err != nil {
 				return fmt.Errorf("--date: %w", err)
 			}
 		}
-		if *model == "" && len(study.Models) == 1 {
-			*model = study.Models[0].Name
-		}
-		dir := cmp.Or(*out, filepath.Join(resultsDir(path), "model-"+url.QueryEscape(*model)))
-		if err := checkOutput(dir, report.ModelNames, study); err != nil {
+		if e.model, err = study.Model(*model); err != nil {
 			return err
 		}
+		e.dir = cmp.Or(*out, filepath.Join(resultsDir(path), prefix+"-"+url.QueryEscape(e.model.Name)))
 		o.Progress = bars.update
-		fitted, err := o.Fit(cmd.Context(), study, *model, date)
-		bars.close()
-		if err != nil {
-			return err
-		}
-		warn(cmd, "", fitted.Warnings)
-		if err := report.Write(dir, report.ModelFiles(fitted, format)); err != nil {
-			return err
-		}
-		defer cmd.PrintErrln("The model is in", dir)
-		return report.FitTable(cmd.OutOrStdout(), fitted)
+		return action(cmd, study, o, e)
 	})
+}
+
+func fitCommand() *cobra.Command {
+	return takeExport(&cobra.Command{
+		Use:     "fit STUDY.hcl",
+		Short:   "Fit one model of a study, and export it",
+		Example: "  hyfa fit study.hcl --model hybrid\n  hyfa fit study.hcl --model hybrid --date 2024-06-28 --out june",
+	}, "model", fit)
+}
+
+func fit(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export) error {
+	if err := checkOutput(e.dir, report.ModelNames, study); err != nil {
+		return err
+	}
+	fitted, err := o.Fit(cmd.Context(), study, e.model.Name, e.date)
+	bars.close()
+	if err != nil {
+		return err
+	}
+	warn(cmd, "", fitted.Warnings)
+	if err := report.Write(e.dir, report.ModelFiles(fitted, e.format)); err != nil {
+		return err
+	}
+	defer cmd.PrintErrln("The model is in", e.dir)
+	return report.FitTable(cmd.OutOrStdout(), fitted)
 }

@@ -1,0 +1,84 @@
+// Package state is what a model keeps from one update to the next, and the file that holds it.
+//
+// The file is a line "hyfa state VERSION", the values in the order of layout.go, and the SHA-256 of all that.
+// Every version that was ever written must stay readable.
+package state
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"hyfa.dev/hyfa/core/backtest"
+)
+
+const (
+	version = 1
+	heading = "hyfa state %d\n"
+)
+
+// ErrDamaged is the error of a state that is not as it was written.
+var ErrDamaged = errors.New("the state is damaged")
+
+// State is a model's walk, with what it was made from and what was made of it.
+type State struct {
+	Model      string // its name
+	Settings   Settings
+	Ledger     Ledger
+	Checkpoint backtest.Checkpoint
+	Axes       Axes
+	Files      []File // of the exported model
+}
+
+// File identifies a file's content.
+type File struct {
+	Name   string
+	SHA256 []byte
+}
+
+// Date returns that of the last row that the model has taken in.
+func (s *State) Date() time.Time { return s.Ledger.Dates[len(s.Ledger.Dates)-1] }
+
+// Write writes the state in the present version. Equal states give equal bytes.
+func (s *State) Write(w io.Writer) error {
+	hash := sha256.New()
+	out := bufio.NewWriter(io.MultiWriter(w, hash)) // it keeps its first error for Flush
+	fmt.Fprintf(out, heading, version)
+	(&codec{out: out}).state(s)
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	_, err := w.Write(hash.Sum(nil))
+	return err
+}
+
+// Parse reads a state of the present version or any earlier one.
+func Parse(file []byte) (*State, error) {
+	var written int
+	rest := bytes.NewReader(file)
+	if _, err := fmt.Fscanf(rest, heading, &written); err != nil || written < 1 {
+		return nil, fmt.Errorf("%w, or the file is none of hyfa's", ErrDamaged)
+	}
+	if written > version {
+		return nil, fmt.Errorf("the state has format %d, and this hyfa reads up to format %d; use a newer hyfa",
+			written, version)
+	}
+	start, end := len(file)-rest.Len(), len(file)-sha256.Size
+	if end < start || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
+		return nil, fmt.Errorf("%w: it does not match its checksum", ErrDamaged)
+	}
+	s, c := &State{}, &codec{in: file[start:end]}
+	if c.state(s); c.failed || len(c.in) > 0 || !s.isWhole() {
+		return nil, fmt.Errorf("%w: it is not laid out as format %d", ErrDamaged, written)
+	}
+	return s, nil
+}
+
+func (s *State) isWhole() bool {
+	c := s.Checkpoint.Calendar
+	return c.RefitEvery > 0 && c.End > 0 && c.End == len(s.Ledger.Dates)
+}
