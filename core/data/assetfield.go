@@ -35,7 +35,7 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		return risk.OptionErrorf("lag", "a lag is a positive number of days")
 	}
 	r := newReader(spec.Source, spec.Column, "field", spec.Name)
-	g, err := r.readGrid(ctx, content{})
+	g, err := r.readGrid(ctx, content{undated: indexOf(p.Assets)})
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,8 @@ var (
 type content struct {
 	fields  [][]string // the headings of the fields that are taken without a setting, best first
 	unit    table.Unit
-	listing bool // without such a field, a row of a date and an asset stands for 1
+	undated map[string]int // if not nil, the panel's assets: a file without dates may have a row for each
+	listing bool           // without such a field, a row of a date and an asset stands for 1
 }
 
 var (
@@ -55,6 +56,9 @@ func (k Kind) content() content {
 	}
 	return content{fields: [][]string{returnHeadings}}
 }
+
+// SameHeading reports whether two headings differ at most in case, spaces and punctuation.
+func SameHeading(a, b string) bool { return plainHeading(a) == plainHeading(b) }
 
 // plainHeading makes "Adj Close" and "adj_close" alike.
 func plainHeading(name string) string {

@@ -21,6 +21,7 @@ type Panel struct {
 	Dates          []time.Time   // ascending, in UTC; one for each row of Returns
 	Assets         []string      // as the file spells them, in its order
 	Returns        kernel.Matrix // periods × assets, with NaN for missing: log returns if the file has prices
+	Prices         kernel.Matrix // shaped as Returns, as the file gives them; empty unless they are asked for
 	Spans          []risk.Cell   // the returns that cover several periods, by period and then asset
 	Kind           Kind          // as declared; Prices and Log give log returns, and the others simple ones
 	Unscreened     bool          // every number is to be taken as given
@@ -38,6 +39,7 @@ type Panel struct {
 	blocks   []*block
 	series   []series
 	fields   []field
+	reports  []*Reports
 }
 
 // Load reads and checks a study's files. Its errors are [risk.SettingError]s, joined if several blocks have one.
@@ -58,6 +60,9 @@ func Load(ctx context.Context, spec Spec) (*Panel, error) {
 	}
 	for _, f := range spec.Fields {
 		errs = append(errs, blameFile(panel.LoadField(ctx, f), "field", f.Name))
+	}
+	for _, s := range spec.Statements {
+		errs = append(errs, blameFile(panel.LoadStatements(ctx, s), "statements", s.Name))
 	}
 	if spec.Status != nil {
 		errs = append(errs, blameFile(panel.loadStatus(ctx, *spec.Status), "status"))

@@ -54,6 +54,9 @@ type rowStamps = table.Coded[time.Time]
 
 // readPiece recognises the file's layout, and reads the wanted field.
 func (f *fileReader) readPiece(ctx context.Context, want content) (*piece, error) {
+	if want.undated != nil && f.dateColumn < 0 {
+		return f.readUndated(ctx, want.undated)
+	}
 	f.dateColumn = max(0, f.dateColumn)
 	stamps, err := f.file.CodedDates(f.dateColumn)
 	if err != nil {

@@ -24,7 +24,7 @@ func loadReturns(ctx context.Context, spec Returns) (*Panel, error) {
 	p := g.panel()
 	p.Unscreened = spec.Unscreened
 	p.record(r)
-	if err := p.finishReturns(spec.Kind, g.origin); err != nil {
+	if err := p.finishReturns(spec, g.origin); err != nil {
 		return nil, err
 	}
 	if spec.PeriodsPerYear > 0 {
@@ -34,7 +34,8 @@ func loadReturns(ctx context.Context, spec Returns) (*Panel, error) {
 }
 
 // finishReturns checks the numbers that p.Returns holds as they were given, and turns them into returns.
-func (p *Panel) finishReturns(kind Kind, from origin) error {
+func (p *Panel) finishReturns(spec Returns, from origin) error {
+	kind := spec.Kind
 	if err := p.checkKind(kind, from); err != nil {
 		return err
 	}
@@ -55,6 +56,9 @@ func (p *Panel) finishReturns(kind Kind, from origin) error {
 	case kind == Prices && len(p.Dates) == 1:
 		return fmt.Errorf("%s has prices on only one date, or none that change, and a return takes two", from.name)
 	case kind == Prices:
+		if spec.KeepPrices {
+			p.Prices = p.Returns.Slice(1, p.Returns.Rows).Clone()
+		}
 		p.pricesToReturns()
 	}
 	return nil

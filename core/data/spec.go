@@ -4,12 +4,13 @@ import "slices"
 
 // Spec names a study's input files and says how to read them.
 type Spec struct {
-	Returns  Returns
-	Blocks   []Block // exposures and industries, in file order
-	Series   []Series
-	Fields   []Field
-	Status   *Flags // 0 or false where an asset is halted; may be nil
-	Universe *Flags // the members by date; may be nil
+	Returns    Returns
+	Blocks     []Block // exposures and industries, in file order
+	Series     []Series
+	Fields     []Field
+	Statements []Statements
+	Status     *Flags // 0 or false where an asset is halted; may be nil
+	Universe   *Flags // the members by date; may be nil
 }
 
 // Source is a file, a folder or a glob, with the settings that resolve what it leaves ambiguous.
@@ -49,6 +50,7 @@ type Returns struct {
 	Column         string // the field to read, where there are several for each date and asset
 	Kind           Kind
 	Unscreened     bool    // take every number as given, without looking for halts and bad prints
+	KeepPrices     bool    // give the panel its Prices
 	PeriodsPerYear float64 // 0 infers it from the dates
 }
 
@@ -86,6 +88,9 @@ func (s Spec) Paths() []string {
 	}
 	for _, field := range s.Fields {
 		sources = append(sources, field.Source)
+	}
+	for _, statements := range s.Statements {
+		sources = append(sources, statements.Source)
 	}
 	for _, flags := range []*Flags{s.Status, s.Universe} {
 		if flags != nil {

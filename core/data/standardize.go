@@ -49,7 +49,13 @@ func normalized(f func(float64) float64, sample []float64) func(float64) float64
 // trimmer returns a function that pulls outliers in to median ± 3 × 1.4826 × MAD. Where most values are equal, as
 // in a 0/1 dummy, the MAD is 0 and would erase the rest, so nothing is trimmed.
 func trimmer(sorted []float64) func(float64) float64 {
-	centre := median(sorted)
+	centre, reach := TrimRange(sorted)
+	return func(v float64) float64 { return max(-reach, min(v-centre, reach)) }
+}
+
+// TrimRange returns the median of sorted values, and how far from it one may be without being an outlier.
+func TrimRange(sorted []float64) (centre, reach float64) {
+	centre = median(sorted)
 	// Distances ascend from the centre in both directions, so merging sorts them.
 	distances := make([]float64, len(sorted))
 	above := sort.SearchFloat64s(sorted, centre)
@@ -61,11 +67,10 @@ func trimmer(sorted []float64) func(float64) float64 {
 			distances[i], above = sorted[above]-centre, above+1
 		}
 	}
-	reach := trimAt * sigmaPerMAD * median(distances)
-	if reach == 0 {
+	if reach = trimAt * sigmaPerMAD * median(distances); reach == 0 {
 		reach = math.Inf(1)
 	}
-	return func(v float64) float64 { return max(-reach, min(v-centre, reach)) }
+	return centre, reach
 }
 
 // ranker returns a function that gives a value's rank. Ties share their average rank.

@@ -52,6 +52,9 @@ func (t *Table) EndDates(column int) ([]time.Time, error) {
 	return dates.Rows(), err
 }
 
+// IsOpenEnd reports whether [Table.EndDates] found no date.
+func IsOpenEnd(date time.Time) bool { return date.Year() == lastYear }
+
 func (t *Table) parseColumn(column int, coded Coded[string]) (Coded[time.Time], error) {
 	cells := coded.Values
 	var fitting, furthest []time.Time
