@@ -26,7 +26,8 @@ func simulateCommand() *cobra.Command {
 
 market  prices with industries, styles, fat tails and changing volatility (the default)
 paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,000`,
-		Example:   "  hyfa simulate --assets 300 --out demo\n  hyfa simulate paper --experiment 3 --noise 10",
+		Example: "  hyfa simulate --assets 300 --out demo\n  hyfa simulate --statements --gaps --periods 1000\n" +
+			"  hyfa simulate paper --experiment 3 --noise 10",
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"market", "paper"},
 	}
@@ -37,6 +38,8 @@ paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,
 	flags.IntVar(&spec.Periods, "periods", 0, "the number of returns of each (default 750, or the paper's)")
 	flags.Uint64Var(&spec.Seed, "seed", 0, "the same seed gives the same data")
 	flags.IntVar(&spec.Industries, "industries", 0, "market: the number of industries (default 6)")
+	flags.BoolVar(&spec.Statements, "statements", false, "market: add statements, and all else that characteristics read")
+	flags.BoolVar(&spec.Gaps, "gaps", false, "market: add listings, delistings and halts")
 	flags.IntVar(&paper.Experiment, "experiment", 0, "paper: 1, 2 or 3 (default 1)")
 	flags.Float64Var(&paper.Noise, "noise", 0, "paper: the size δ of the noise (default 5)")
 
@@ -45,6 +48,8 @@ paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,
 		switch isPaper := len(args) == 1 && args[0] == "paper"; {
 		case isPaper && flags.Changed("industries"):
 			return errors.New("the paper's data have no industries")
+		case isPaper && (spec.Statements || spec.Gaps):
+			return errors.New("the paper's data have no statements and no gaps")
 		case isPaper:
 			paper.Assets, paper.Periods, paper.Seed = spec.Assets, spec.Periods, spec.Seed
 			market, err = simulate.Paper(paper)

@@ -65,18 +65,6 @@ func (m *Market) returnRows(yield func([]string) bool) {
 	}
 }
 
-func (m *Market) priceRows(yield func([]string) bool) {
-	prices := slices.Repeat([]float64{openingPrice}, len(m.Assets))
-	more := yield(append([]string{"date"}, m.Assets...)) &&
-		yield(row(prices, priceDigits, m.opening().Format(time.DateOnly)))
-	for t := 0; more && t < len(m.Dates); t++ {
-		for i, logReturn := range m.Returns.RawRowView(t) {
-			prices[i] *= math.Exp(logReturn)
-		}
-		more = yield(row(prices, priceDigits, m.Dates[t].Format(time.DateOnly)))
-	}
-}
-
 func (m *Market) exposureRows(yield func([]string) bool) {
 	firstColumn := 0
 	if m.Exposures[0].Date.IsZero() {
@@ -101,7 +89,11 @@ func (m *Market) industryRows(yield func([]string) bool) {
 func row(values []float64, digits int, labels ...string) []string {
 	cells := slices.Grow(labels, len(values))
 	for _, value := range values {
-		cells = append(cells, strconv.FormatFloat(value, 'g', digits, 64))
+		if math.IsNaN(value) {
+			cells = append(cells, "")
+		} else {
+			cells = append(cells, strconv.FormatFloat(value, 'g', digits, 64))
+		}
 	}
 	return cells
 }

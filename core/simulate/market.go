@@ -30,7 +30,7 @@ type Market struct {
 	Exposures  []Exposures // oldest first; static exposures are one entry with a zero date
 	Industries []string    // each asset's label; nil if there are none
 
-	files []File
+	files func() []File
 }
 
 // Exposures are the assets' exposures as known at the close of one date. They drive the returns after it.
@@ -40,7 +40,7 @@ type Exposures struct {
 }
 
 // Files returns the market's CSV files, and a study.hcl that compares models on them.
-func (m *Market) Files() []File { return m.files }
+func (m *Market) Files() []File { return m.files() }
 
 // newMarket returns a market of zero returns, with room to estimate the given number of factors.
 func newMarket(assets, periods, factors int) (*Market, error) {

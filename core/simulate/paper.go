@@ -80,10 +80,12 @@ func Paper(spec PaperSpec) (*Market, error) {
 
 	m.Factors = numbered("f", paperFactors)
 	m.Exposures = []Exposures{{Values: given}}
-	m.files = []File{
-		csvFile("returns.csv", m.returnRows),
-		csvFile("exposures.csv", m.exposureRows),
-		m.studyFile("paper.hcl.tmpl", spec, paperBudget),
+	m.files = func() []File {
+		return []File{
+			csvFile("returns.csv", m.returnRows),
+			csvFile("exposures.csv", m.exposureRows),
+			m.studyFile("paper.hcl.tmpl", spec, paperBudget),
+		}
 	}
 	return m, nil
 }

@@ -50,6 +50,10 @@ type RealisticSpec struct {
 	Periods    int // the default is 750
 	Industries int // the default is 6
 	Seed       uint64
+
+	// These change only the files.
+	Statements bool // write statements, and the fields that the library of characteristics reads
+	Gaps       bool // leave out the prices before listings, after delistings and in halts
 }
 
 // Realistic draws a market that breaks a factor model's assumptions as real ones do. Returns come from a market
@@ -90,13 +94,28 @@ func Realistic(spec RealisticSpec) (*Market, error) {
 	for _, industry := range economy.industry {
 		m.Industries = append(m.Industries, labels[industry])
 	}
-	m.files = []File{
-		csvFile("prices.csv", m.priceRows),
+	m.files = func() []File { return m.realisticFiles(spec, budget) }
+	return m, nil
+}
+
+func (m *Market) realisticFiles(spec RealisticSpec, factors int) []File {
+	complete, study := m.quotes(), "realistic.hcl.tmpl"
+	traded := complete
+	if spec.Gaps {
+		traded = complete.withGaps(newStream(spec.Seed, gapStream))
+	}
+	files := []File{
+		csvFile("prices.csv", traded.wideRows(m.Assets, traded.prices.At)),
 		csvFile("styles.csv", m.exposureRows),
 		csvFile("sectors.csv", m.industryRows),
-		m.studyFile("realistic.hcl.tmpl", spec, budget),
 	}
-	return m, nil
+	if spec.Gaps {
+		files = append(files, csvFile("status.csv", traded.wideRows(m.Assets, traded.status)))
+	}
+	if spec.Statements {
+		files, study = append(files, m.companyFiles(spec.Seed, complete, traded)...), "statements.hcl.tmpl"
+	}
+	return append(files, m.studyFile(study, spec, factors))
 }
 
 // economy is the part of a realistic market that lasts from one period to the next.
