@@ -5,6 +5,7 @@ import (
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/signals"
 )
 
 // Audit is what a result was made from, with every default filled in.
@@ -12,6 +13,10 @@ type Audit struct {
 	Data     data.Spec
 	Readings []data.Reading // none if the data came from memory
 	Models   []Model
+
+	Statements      []data.Statements
+	Characteristics []signals.Block
+	Formulas        [][]signals.Formula // of each of those blocks' columns
 
 	From, To           time.Time // the first and last date scored; zero in a fit
 	Warmup, RefitEvery int
@@ -23,6 +28,12 @@ func (j *prepared) audit(spec data.Spec) Audit {
 	a.Data.Returns.Kind, a.Data.Returns.Unscreened = j.panel.Kind, j.panel.Unscreened
 	if c.End > c.First {
 		a.From, a.To = j.panel.Dates[c.First], j.panel.Dates[c.End-1]
+	}
+	for _, reports := range j.panel.Reports() {
+		a.Statements = append(a.Statements, reports.Statements)
+	}
+	for i, result := range j.characteristics {
+		a.Characteristics, a.Formulas = append(a.Characteristics, j.study.Characteristics[i]), append(a.Formulas, result.Formulas)
 	}
 	for _, m := range j.models {
 		model := m.Model

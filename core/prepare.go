@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
@@ -14,6 +13,7 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/screen"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/core/signals"
 	"hyfa.dev/hyfa/internal/near"
 )
 
@@ -26,6 +26,8 @@ type prepared struct {
 	models   []*planned
 	jobs     []work
 	market   func() *portfolio.Market // made on first use
+
+	characteristics []*signals.Result
 
 	readings []data.Reading
 	warnings []string
@@ -54,10 +56,10 @@ func (j *prepared) setup(m *planned) backtest.Setup {
 func (o Orchestrator) prepare(
 	ctx context.Context, study Study, schedule func(dates []time.Time) (backtest.Calendar, error),
 ) (*prepared, error) {
-	if len(study.Models) == 0 && (study.Backtest != nil || len(study.Jobs) == 0) {
+	if len(study.Models) == 0 && (study.Backtest != nil || len(study.Jobs)+len(study.Characteristics) == 0) {
 		return nil, errNoModel
 	}
-	j := &prepared{study: study, panel: study.Panel}
+	j := &prepared{study: study}
 	var problems []error
 	for i, model := range study.Models {
 		m, err := o.resolve(model)
@@ -67,27 +69,38 @@ func (o Orchestrator) prepare(
 		j.models, problems = append(j.models, m), append(problems, risk.Blame(err, "model", model.Name))
 	}
 	var err error
-	if j.panel == nil {
-		j.panel, err = data.Load(ctx, study.Data)
-	}
-	if err == nil {
+	if j.panel, err = study.load(ctx); err == nil {
 		j.calendar, err = schedule(j.panel.Dates)
 	}
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	screened := j.calendar.End
-	if len(study.Jobs) > 0 {
-		screened = len(j.panel.Dates)
+	if err := o.derive(ctx, j); err != nil {
+		return nil, err
 	}
-	j.tape = screen.Run(j.panel, screened)
-	j.market = sync.OnceValue(func() *portfolio.Market { return portfolio.NewMarket(j.panel, j.tape) })
 	j.absorb(j.panel)
 	j.warnings, j.changes = append(j.warnings, screen.Warnings(j.tape.Changes)...), append(j.changes, j.tape.Changes...)
 	for _, m := range j.models {
 		problems = append(problems, o.plan(ctx, j, m))
 	}
 	return j, errors.Join(append(problems, o.planJobs(ctx, j))...)
+}
+
+// derive screens the panel as far as the models and jobs read it, and adds the characteristics.
+func (o Orchestrator) derive(ctx context.Context, j *prepared) (err error) {
+	rows, screened := len(j.panel.Dates), j.calendar.End
+	if len(j.study.Jobs) > 0 {
+		screened = rows
+	}
+	j.tape = screen.Run(j.panel, screened)
+	whole := j.tape
+	if screened < rows && len(j.study.Characteristics) > 0 {
+		whole = screen.Run(j.panel, rows)
+	}
+	source := o.signalsOf(j.study, j.panel, whole)
+	j.market = source.Market
+	j.characteristics, err = addCharacteristics(ctx, source)
+	return err
 }
 
 // absorb records how a panel's files were read.

@@ -11,13 +11,17 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/core/signals"
 	"hyfa.dev/hyfa/internal/near"
 )
 
 // Study is everything that a run needs, as plain values. Package hcl reads one from a file.
 type Study struct {
-	Data     data.Spec
-	Panel    *data.Panel // data already in memory; if set, Data is not read
+	Data  data.Spec
+	Panel *data.Panel // data already in memory; if set, Data is not read
+
+	Characteristics []signals.Block // computed from the data, as further blocks of exposures
+
 	Models   []Model
 	Backtest *backtest.Schedule // nil if the study has no backtest job
 	Jobs     []Job              // the others

@@ -8,6 +8,9 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
+// exposureBlocks share their names with characteristics, because a model's list of exposures may hold any.
+const exposureBlocks = "exposures or industries block"
+
 var returnsKind = oneOf(data.Prices, data.Simple, data.Log, data.Percent)
 
 func (d *decoder) returns(b *block) {
@@ -56,16 +59,25 @@ func (d *decoder) flags(dst **data.Flags) func(*block) {
 }
 
 func (d *decoder) dataBlock(b *block, dst *data.Block, settings ...setting) {
-	// The two types share their names, because a model's list of exposures may hold either.
-	d.declare("exposures or industries block", b.label, b.header)
+	d.declare(exposureBlocks, b.label, b.header)
 	dst.Name = b.label
 	settings = append(settings, optional("lag", &dst.Lag, whole(0)))
 	b.read(append(d.source(&dst.Source, &dst.Column), settings...))
 	d.Study.Data.Blocks = append(d.Study.Data.Blocks, *dst)
 }
 
-// source returns the settings of every block that names a data file.
+// source returns the settings of a block that names a data file with dates and assets.
 func (d *decoder) source(dst *data.Source, column *string) []setting {
+	return append(d.fileSettings(dst),
+		optional("column", column, identifier),
+		optional("date_column", &dst.DateColumn, identifier),
+		optional("row_labels", &dst.RowLabels, d.dataPath),
+		optional("column_labels", &dst.ColumnLabels, d.dataPath),
+	)
+}
+
+// fileSettings returns those that every data file takes.
+func (d *decoder) fileSettings(dst *data.Source) []setting {
 	return []setting{
 		required("path", &dst.Path, d.dataPath),
 		optional("encoding", &dst.Encoding, identifier),
@@ -73,11 +85,7 @@ func (d *decoder) source(dst *data.Source, column *string) []setting {
 		optional("decimal", &dst.Decimal, identifier),
 		optional("sheet", &dst.Sheet, identifier),
 		optional("table", &dst.Table, whole(1)),
-		optional("column", column, identifier),
-		optional("date_column", &dst.DateColumn, identifier),
 		optional("asset_column", &dst.AssetColumn, identifier),
-		optional("row_labels", &dst.RowLabels, d.dataPath),
-		optional("column_labels", &dst.ColumnLabels, d.dataPath),
 	}
 }
 

@@ -83,6 +83,8 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "industries", labelled: true, repeats: true, decode: d.industries},
 		{name: "series", labelled: true, repeats: true, decode: d.series},
 		{name: "field", labelled: true, repeats: true, decode: d.field},
+		{name: "statements", labelled: true, repeats: true, decode: d.statements},
+		{name: "characteristics", labelled: true, repeats: true, decode: d.characteristics},
 		{name: "status", decode: d.flags(&d.Study.Data.Status)},
 		{name: "universe", decode: d.flags(&d.Study.Data.Universe)},
 		{name: "model", labelled: true, repeats: true, decode: d.models},

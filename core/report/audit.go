@@ -30,7 +30,10 @@ func newAuditJSON(a core.Audit, changes []data.Change) auditJSON {
 	}
 	blocks, models := object{}, object{}
 	for _, r := range a.Readings {
-		audit.Inputs, blocks[r.Block] = append(audit.Inputs, r.Inputs...), blockSettings(r, a.Data)
+		audit.Inputs, blocks[r.Block] = append(audit.Inputs, r.Inputs...), blockSettings(r, a)
+	}
+	for i, block := range a.Characteristics {
+		blocks["characteristics."+block.Name] = characteristicSettings(block, a.Formulas[i])
 	}
 	for _, m := range a.Models {
 		settings := object{
@@ -50,7 +53,10 @@ func newAuditJSON(a core.Audit, changes []data.Change) auditJSON {
 	return audit
 }
 
-func blockSettings(r data.Reading, spec data.Spec) object {
+var standardizeSetting = map[data.Standardize]any{data.ZScore: true, data.Rank: "rank", data.AsGiven: false}
+
+func blockSettings(r data.Reading, a core.Audit) object {
+	spec := a.Data
 	settings := withoutUnset(object{
 		"path": r.Path, "format": string(r.Format), "layout": string(r.Layout), "separator": r.Separator,
 		"encoding": r.Encoding, "date_format": r.DateFormat, "decimal": r.Decimal, "sheet": r.Sheet, "table": r.Table,
@@ -60,11 +66,11 @@ func blockSettings(r data.Reading, spec data.Spec) object {
 	if r.Block == "returns" {
 		settings["kind"], settings["screen"] = spec.Returns.Kind, !spec.Returns.Unscreened
 	}
-	standardize := map[data.Standardize]any{data.ZScore: true, data.Rank: "rank", data.AsGiven: false}
 	for _, b := range spec.Blocks {
 		switch r.Block {
 		case "exposures." + b.Name:
-			settings["lag"], settings["market"], settings["standardize"] = b.Lag, b.Market, standardize[b.Standardize]
+			settings["lag"], settings["market"], settings["standardize"] = b.Lag, b.Market,
+				standardizeSetting[b.Standardize]
 		case "industries." + b.Name:
 			settings["lag"] = b.Lag
 		}
@@ -77,6 +83,14 @@ func blockSettings(r data.Reading, spec data.Spec) object {
 	for _, f := range spec.Fields {
 		if r.Block == "field."+f.Name {
 			settings["lag"] = f.Lag
+		}
+	}
+	for _, s := range a.Statements {
+		if r.Block == "statements."+s.Name {
+			maps.Copy(settings, object{
+				"period_column": s.PeriodColumn, "announced_column": s.AnnouncedColumn, "lag": s.Lag,
+				"safe_lag": s.SafeLag, "flows": s.Flows, "year_end": s.YearEnd,
+			})
 		}
 	}
 	return settings

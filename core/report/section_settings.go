@@ -24,7 +24,7 @@ func settingsSection(c *core.Results, audit auditJSON) page.Section {
 		study.Rows = append(study.Rows, page.Cells(job.Kind+"."+job.Name, pairs(job.settings())))
 	}
 	for _, r := range c.Audit.Readings {
-		study.Rows = append(study.Rows, page.Cells(r.Block, pairs(blockSettings(r, c.Audit.Data))))
+		study.Rows = append(study.Rows, page.Cells(r.Block, pairs(blockSettings(r, c.Audit))))
 	}
 	shared := sharedOptions(c.Audit.Models)
 	for _, name := range slices.Sorted(maps.Keys(shared)) {

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/signals"
+	"hyfa.dev/hyfa/internal/grid"
+)
+
+func characteristicsTable(block string) string { return url.QueryEscape(block) + "_characteristics" }
+
+// CharacteristicNames returns the names that the files of a study's characteristics may have.
+func CharacteristicNames(study core.Study) (names []string) {
+	for _, block := range study.Characteristics {
+		names = append(names, inEveryFormat(characteristicsTable(block.Name))...)
+	}
+	return names
+}
+
+// CharacteristicFiles returns a table for each block, which an exposures block reads back to the same bits.
+func CharacteristicFiles(c *core.Characteristics, format Format) (files []File) {
+	for _, block := range c.Blocks {
+		columns := []column{{"date", dateType}, {"asset", textType}}
+		for _, name := range block.Columns {
+			columns = append(columns, column{name, floatType})
+		}
+		files = append(files, format.file(characteristicsTable(block.Name), columns, func(yield func([]any) bool) {
+			row, cells := 0, make([]any, len(columns))
+			for i, date := range block.Dates {
+				for _, asset := range block.Assets[i] {
+					cells[0], cells[1] = date, c.Assets[asset]
+					for j, value := range block.Values.Row(row) {
+						cells[2+j] = value
+					}
+					if row++; !yield(cells) {
+						return
+					}
+				}
+			}
+		}))
+	}
+	return files
+}
+
+// LibraryTable prints a library for a terminal. If lacks is not nil, it says what a study lacks for each
+// characteristic.
+func LibraryTable(w io.Writer, library signals.Library, lacks map[string][]string) error {
+	characteristics := grid.Grid{Header: []string{"Characteristic", ""}}
+	allowed := []string{}
+	for _, e := range library.Characteristics() {
+		rows := [][]string{
+			{e.Name, e.Group + ": " + e.About}, {"", "= " + e.Text},
+			{"", "reads " + strings.Join(library.InputsOf(e.Formula), ", ")},
+		}
+		if missing := lacks[e.Name]; missing != nil {
+			rows = append(rows, []string{"", "LACKS " + strings.Join(missing, ", ")})
+		} else {
+			allowed = append(allowed, e.Name)
+		}
+		characteristics.Rows = append(characteristics.Rows, rows...)
+	}
+	terms, inputs := grid.Grid{Header: []string{"Term", "Formula"}}, grid.Grid{Header: []string{"Input", "Meaning"}}
+	for _, e := range library {
+		if e.Input {
+			inputs.Rows = append(inputs.Rows, []string{e.Name, describeInput(e)})
+		} else if e.Group == "" {
+			terms.Rows = append(terms.Rows, []string{e.Name, e.Text})
+		}
+	}
+	verdict := grid.Grid{}
+	if lacks != nil {
+		verdict.Header = []string{"", "The study's data"}
+		verdict.Rows = [][]string{{
+			fmt.Sprintf("allow %d of %d", len(allowed), len(library.Characteristics())), strings.Join(allowed, ", "),
+		}}
+	}
+	return writeParagraphs(w, characteristics.Words(), terms.Words(), inputs.Words(), verdict.Words())
+}
+
+func describeInput(e signals.Entry) string {
+	about := e.About
+	if e.Headings != nil {
+		about += ". Also read as " + strings.Join(e.Headings, ", ")
+	}
+	if e.Text != "" {
+		about += ". Otherwise " + e.Text
+	}
+	return about
+}
+
+// characteristicSettings is a block's part of the audit.
+func characteristicSettings(block signals.Block, computed []signals.Formula) object {
+	texts := func(formulas []signals.Formula) object {
+		byName := object{}
+		for _, f := range formulas {
+			byName[f.Name] = f.Text
+		}
+		return byName
+	}
+	return object{
+		"library": list(block.Chosen), "formulas": texts(computed), "inputs": texts(block.Inputs), "every": block.Every,
+		"standardize": standardizeSetting[block.Standardize], "market": block.Market,
+	}
+}
