@@ -47,8 +47,8 @@ func (s *solver) snap(i int, w, dust float64) float64 {
 // miss returns by how much the weights and the multipliers miss the Karush–Kuhn–Tucker conditions.
 // It uses nothing else of what the iteration kept.
 func (s *solver) miss() float64 {
-	copy(s.duals[:s.k], s.values)
-	s.combine(s.push, s.duals, 0, s.rows.Rows)
+	duals := slices.Concat(s.values[:s.k], s.duals[s.k:])
+	s.combine(s.push, duals, 0, s.rows.Rows)
 	worst := 0.0
 	for i, w := range s.weights {
 		above := s.push[i] + s.linear[i] + s.specific[i]*(w-s.center[i])

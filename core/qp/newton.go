@@ -18,7 +18,7 @@ type newton struct {
 
 // direct sets the step: the best move of the duals if no weight met a bound or a kink, or left one.
 // It eliminates the factors or the free weights, whichever are fewer, which leaves a problem in the limits alone.
-func (s *solver) direct() bool {
+func (s *solver) direct(leash float64) bool {
 	s.gather()
 	k, limits, r := s.k, len(s.floor), &s.reduced
 	pivots, sign, wide := k, 1.0, len(s.free) < k || s.covariance != nil
@@ -40,7 +40,7 @@ func (s *solver) direct() bool {
 			r.curvature.Set(i, j, sign*row[i])
 			r.curvature.Set(j, i, sign*row[i])
 		}
-		r.noise[j] = 1e-13*max(r.noise[j], sign*row[j]) + s.damping*s.stiffness[j]
+		r.noise[j] = 1e-13*max(r.noise[j], sign*row[j]) + s.damping*s.stiffness[j] + leash
 		r.shift[j] = row[limits]
 	}
 	r.solve(s.form, s.duals[k:], s.values[k:], s.step[k:])

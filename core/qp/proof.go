@@ -40,12 +40,12 @@ func (s *solver) disprove(direction []float64) *infeasible {
 	return &infeasible{multipliers: multipliers, gap: gap}
 }
 
-// cheapest returns the least of slope·w + Σ price·|w−from| within asset i's bounds.
+// cheapest returns the least of slope·w + Σ price·|w−from| within asset i's bounds, and within reason.
 // A slope towards an infinite bound counts as level if it is negligible.
 func (s *solver) cheapest(i int, slope float64, prices []float64, negligible float64) float64 {
-	lower, upper, steepest := s.lower[i], s.upper[i], sumAbs(prices)+negligible
-	if slope > steepest && math.IsInf(lower, -1) || slope < -steepest && math.IsInf(upper, 1) {
-		return math.Inf(-1)
+	lower, upper := s.lower[i], s.upper[i]
+	if math.Abs(slope) > sumAbs(prices)+negligible {
+		lower, upper = max(lower, -absurd*s.unit), min(upper, absurd*s.unit)
 	}
 	least := math.Inf(1)
 	try := func(w float64) {
@@ -64,45 +64,6 @@ func (s *solver) cheapest(i int, slope float64, prices []float64, negligible flo
 		try(clamp(k.from[i], lower, upper))
 	}
 	return least
-}
-
-// runsAway reports whether the last round moved along a line that has no risk, meets no limit, and gains.
-func (s *solver) runsAway() bool {
-	move := s.push
-	for i, w := range s.weights {
-		move[i] = w - s.anchor[i]
-	}
-	length := sumAbs(move)
-	if length < 1e3*s.unit {
-		return false
-	}
-	const negligible = 1e-9
-	blocked := func(change, lower, upper float64) bool {
-		return change > negligible*length && !math.IsInf(upper, 1) || change < -negligible*length && !math.IsInf(lower, -1)
-	}
-	variance, gross, slope := 0.0, 0.0, dot(s.linear, move)
-	for i, change := range move {
-		if blocked(change, s.lower[i], s.upper[i]) {
-			return false
-		}
-		if math.Abs(change) > negligible*length {
-			variance, gross = variance+s.specific[i]*change*change, gross+s.variance[i]*change*change
-		} else {
-			move[i] = 0
-		}
-	}
-	changes := vector(len(s.duals))
-	s.engine.MulT(asRow(changes[:s.rows.Rows]), asRow(move), s.rows)
-	for d, distance := range s.distances {
-		changes[s.rows.Rows+d] = length
-		slope += distance.Cost * length
-	}
-	for j, change := range changes[s.k:] {
-		if blocked(change, s.floor[j], s.ceiling[j]) {
-			return false
-		}
-	}
-	return variance+dot(changes[:s.k], changes) <= 1e-16*gross && slope < -negligible*length*maxAbs(s.linear)
 }
 
 // widen returns the form with every limit looser by a margin.

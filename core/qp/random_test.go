@@ -146,14 +146,22 @@ func awkward(r *rand.Rand, most int, reckless bool) Problem {
 func awkwardRisk(r *rand.Rand, n int, scale float64, number func(int) float64) *risk.Model {
 	quiet := pick(r, 1, 1, 1e-6, 0)
 	model := &risk.Model{Specific: filled(n, func(int) float64 { return scale * pick(r, quiet, quiet, 0.5*pick(r, quiet, 1)) })}
+	dense := mat.NewSymDense(n, nil)
 	if k := r.IntN(n + 3); k > 0 {
 		rank := 1 + r.IntN(k+1)
+		var loadings mat.Dense
+		root := mat.NewDense(k, rank, filled(k*rank, number))
 		model.Factors, model.Exposures = make([]string, k), mat.NewDense(n, k, filled(n*k, number))
 		model.FactorCovariance = mat.NewSymDense(k, nil)
-		model.FactorCovariance.SymOuterK(100*scale, mat.NewDense(k, rank, filled(k*rank, number)))
+		model.FactorCovariance.SymOuterK(100*scale, root)
+		loadings.Mul(model.Exposures, root)
+		dense.SymOuterK(100*scale, &loadings)
 	}
 	if r.IntN(4) == 0 {
-		return &risk.Model{Covariance: model.Dense()}
+		for i, v := range model.Specific {
+			dense.SetSym(i, i, dense.At(i, i)+v)
+		}
+		return &risk.Model{Covariance: dense}
 	}
 	return model
 }

@@ -1,6 +1,7 @@
 package qp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -12,6 +13,7 @@ import (
 const (
 	aimed     = 1e-13 // where iteration stops
 	tolerated = 1e-10 // what a solution may break a limit by
+	absurd    = 1e6   // a weight that is no way out of a conflict
 	maxSteps  = 2000
 )
 
@@ -77,17 +79,25 @@ func newSolver(f *form) *solver {
 }
 
 func (s *solver) run(ctx context.Context) error {
-	for tie := 0.1; s.steps < maxSteps; tie = max(tie/10, 1e-9) {
-		s.steps++
+	for tie, bounded := 0.1, false; s.steps < maxSteps; s.steps++ {
 		s.tieTo(tie)
-		if err := s.climb(ctx); err != nil {
+		stuck, err := s.climb(ctx)
+		if err != nil {
 			return err
 		}
-		if s.force() <= aimed*s.slopeScale() && s.residual() <= 100*aimed {
+		if s.slack() && s.miss() <= tolerated/2 && (stuck || s.residual() <= 100*aimed) {
 			return nil
 		}
-		if s.runsAway() {
-			return ErrUnbounded
+		if !bounded && s.size() > 1e3*s.unit {
+			if err := s.checkBounded(ctx); err != nil {
+				return err
+			}
+			bounded = true
+		}
+		if stuck {
+			tie = min(tie*1000, 100)
+		} else {
+			tie = max(tie/10, 1e-9)
 		}
 	}
 	return nil
@@ -97,7 +107,7 @@ func (s *solver) run(ctx context.Context) error {
 func (s *solver) tieTo(tie float64) {
 	copy(s.anchor, s.weights)
 	n := float64(s.n)
-	lure := sumAbs(s.linear) / n
+	lure := sumAbs(s.linear) / n + 0.1*maxAbs(s.duals[s.k:])
 	for _, d := range s.distances {
 		lure += d.Cost
 	}
@@ -127,26 +137,29 @@ func (s *solver) tieTo(tie float64) {
 }
 
 // climb takes steps until the duals are at their best, or near enough beside what the anchors still distort.
-func (s *solver) climb(ctx context.Context) error {
+func (s *solver) climb(ctx context.Context) (stuck bool, err error) {
 	best, stalled := math.Inf(1), 0
 	for ; s.steps < maxSteps; s.steps++ {
 		if err := ctx.Err(); err != nil {
-			return err
+			return false, err
 		}
 		residual := s.residual()
 		if stalled++; residual < best/2 {
 			best, stalled = residual, 0
 		}
 		if residual <= aimed || residual <= 100*aimed && stalled > 4 {
-			return nil
+			return false, nil
+		}
+		if stalled > 20 {
+			return true, nil
 		}
 		s.reduced.slack = aimed / 4 * s.size()
-		if !s.direct() {
-			return errIndefinite
+		if !s.direct(residual * s.size() / (10 * (s.slopeScale() + maxAbs(s.duals[s.k:])))) {
+			return false, errIndefinite
 		}
 		if stalled > 0 {
-			if proof := s.disprove(s.step); proof != nil {
-				return proof
+			if proof := cmp.Or(s.disprove(s.step), s.disprove(s.duals)); proof != nil {
+				return false, proof
 			}
 		}
 		gain := s.gain()
@@ -156,12 +169,14 @@ func (s *solver) climb(ctx context.Context) error {
 		} else if share < 0.1 {
 			s.damping = min(s.damping*10, 1e-3)
 		}
-		if gain > 0 && gain < 1e-2*s.strain() && residual < 1e-1 && stalled == 0 {
-			return nil
+		if gain > 0 && gain < 1e-2*s.strain() && residual < 1e-1 && stalled == 0 && !s.slack() {
+			return false, nil
 		}
 	}
-	return nil
+	return true, nil
 }
+
+func (s *solver) slack() bool { return s.force() <= aimed*(s.slopeScale()+1e-2*maxAbs(s.duals[s.k:])) }
 
 // size is what tolerances on weights are shares of.
 func (s *solver) size() float64 { return max(s.unit, sumAbs(s.weights)) }
