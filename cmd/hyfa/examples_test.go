@@ -23,9 +23,13 @@ func TestEveryExampleRuns(t *testing.T) {
 	for _, study := range append(studies, nested...) {
 		t.Run(filepath.Base(study), func(t *testing.T) {
 			t.Parallel()
-			summary := readJSON[summaryFile](t, runHyfa(t, "run", study), "summary.json")
-			if len(summary.Ranking) < 3 {
-				t.Errorf("only %q were compared", summary.Ranking)
+			summary := readJSON[struct {
+				summaryFile
+				Tracking    map[string]any
+				FactorTests map[string]any `json:"factor_tests"`
+			}](t, runHyfa(t, "run", study), "summary.json")
+			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests) == 0 {
+				t.Errorf("only %q were compared, and there was no other job", summary.Ranking)
 			}
 			// The comments of two studies say what they will show.
 			switch filepath.Base(study) {

@@ -58,3 +58,22 @@ func (h Holdings) Beside(to Holdings) iter.Seq[Pair] {
 		}
 	}
 }
+
+// On returns the weight of each of the given assets, which must ascend.
+func (h Holdings) On(assets []int) []float64 {
+	weights := make([]float64, len(assets))
+	for i, asset := range h.Assets {
+		if place, found := slices.BinarySearch(assets, asset); found {
+			weights[place] = h.Weights[i]
+		}
+	}
+	return weights
+}
+
+// Hold returns the holdings with the given weights, without those that are zero. The assets must ascend.
+func Hold(assets []int, weights []float64) (h Holdings) {
+	for i, asset := range assets {
+		h.Add(asset, weights[i])
+	}
+	return h
+}

@@ -1,0 +1,151 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/optimize"
+	"hyfa.dev/hyfa/core/portfolio"
+)
+
+// Optimization is the job that chooses the best portfolios under a mandate. Its outcome is an *Optimized.
+type Optimization struct {
+	Name  string
+	Model string // may be empty if the study has one
+	Trading
+	optimize.Mandate // a Horizon of 0 is RebalanceEvery, or else a year
+
+	Expected  *ExpectedReturns // nil minimises variance
+	Benchmark *data.Weights    // if set, risk and limits are relative to it
+	Limits    []Limit
+}
+
+// Optimized is the outcome of an Optimization.
+type Optimized struct {
+	Job Optimization // with its defaults filled in
+	Portfolios
+
+	// For each rebalance:
+	Expected []float64 // a period's return less the benchmark's; NaN without expected returns
+	Usage    [][]optimize.Usage
+}
+
+// Block implements Job.
+func (job Optimization) Block() (kind, name string) { return "optimize", job.Name }
+
+func (job Optimization) sources() (sources []data.Source) {
+	for _, weights := range []*data.Weights{job.Holdings, job.Benchmark} {
+		if weights != nil {
+			sources = append(sources, weights.Source)
+		}
+	}
+	if job.Expected != nil {
+		sources = append(sources, job.Expected.Source)
+	}
+	return sources
+}
+
+// optimizer is a planned Optimization.
+type optimizer struct {
+	*desk
+	outcome   Optimized
+	limits    []limiter
+	expected  *expectations // may be nil
+	benchmark *benchmark    // may be nil
+}
+
+func (job Optimization) plan(ctx context.Context, o Orchestrator, j *prepared) (work, error) {
+	d, err := j.newDesk(ctx, job, job.Trading)
+	if err := errors.Join(err, job.Check(job.Benchmark != nil)); err != nil {
+		return nil, err
+	}
+	z, problems := &optimizer{desk: d}, []error{d.useModel(ctx, o, job.Model)}
+	for _, limit := range job.Limits {
+		l, err := d.newLimiter(limit)
+		z.limits, problems = append(z.limits, l), append(problems, err)
+	}
+	if job.Expected != nil {
+		job.Expected = new(*job.Expected)
+		job.Expected.Periods = cmp.Or(job.Expected.Periods, 1)
+		z.expected, err = d.readExpected(ctx, job, *job.Expected)
+		job.RiskAversion, problems = cmp.Or(job.RiskAversion, optimize.DefaultRiskAversion), append(problems, err)
+	}
+	if job.Benchmark != nil {
+		p, err := d.readWeights(ctx, job, "benchmark", *job.Benchmark)
+		if err == nil {
+			z.benchmark, err = newBenchmark(p, d.market()), d.checkKnown(p, "benchmark")
+		}
+		problems = append(problems, err)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	job.Model = d.model.Name
+	job.Horizon = cmp.Or(job.Horizon, job.RebalanceEvery, int(math.Ceil(j.panel.PeriodsPerYear)))
+	z.outcome.Job = job
+	return func(ctx context.Context, warn func(string)) (any, error) { return z.run(ctx, o, warn) }, nil
+}
+
+func (z *optimizer) run(ctx context.Context, o Orchestrator, warn func(string)) (_ *Optimized, err error) {
+	var earned func(int) float64
+	if z.benchmark != nil {
+		earned = z.benchmark.earned
+	}
+	z.outcome.Portfolios, err = z.trade(ctx, o, warn, func(t turn) (order, error) { return z.decide(ctx, t) }, earned)
+	if b := z.benchmark; b != nil && b.mostUncovered > 0 {
+		warn(fmt.Sprintf("up to %.3g%% of the benchmark is uncovered by the model, and is spread over the rest of it",
+			100*b.mostUncovered))
+	}
+	if e := z.expected; e != nil && e.mostMissing > 0 {
+		warn(fmt.Sprintf("%s has no expected return for up to %d of the assets that can be bought; "+
+			"those get the mean of the others", e.path, e.mostMissing))
+	}
+	return &z.outcome, err
+}
+
+func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
+	var reference portfolio.Holdings
+	if z.benchmark != nil {
+		if reference, err = z.benchmark.covered(t); err != nil {
+			return order{}, err
+		}
+	}
+	s, assets := optimize.Situation{Cost: z.Cost}, []int(nil)
+	for asset, status := range t.statuses {
+		if status == portfolio.Eligible && !t.model.Covers(asset) {
+			status = portfolio.Outside
+		}
+		involved := t.held.Of(asset) != 0 || reference.Of(asset) != 0
+		if status == portfolio.Eligible || status != portfolio.Unlisted && involved {
+			assets, s.Statuses = append(assets, asset), append(s.Statuses, status)
+		}
+	}
+	if !slices.Contains(s.Statuses, portfolio.Eligible) {
+		return order{}, errNothingTrades
+	}
+	s.Risk, s.Held = t.model.Over(assets), t.held.On(assets)
+	if z.benchmark != nil {
+		s.Benchmark = reference.On(assets)
+	}
+	if z.expected != nil {
+		s.Expected = z.expected.at(t.row, assets, s.Statuses)
+	}
+	for _, l := range z.limits {
+		limits, err := l.at(t, assets, s.Risk)
+		if err != nil {
+			return order{}, err
+		}
+		s.Limits = append(s.Limits, limits...)
+	}
+	choice, err := z.outcome.Job.Solve(ctx, t.engine, s)
+	if err != nil {
+		return order{}, err
+	}
+	z.outcome.Expected, z.outcome.Usage = append(z.outcome.Expected, choice.Expected), append(z.outcome.Usage, choice.Usage)
+	return order{portfolio.Hold(assets, choice.Weights), choice.Risk}, nil
+}

@@ -1,0 +1,174 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/portfolio"
+	"hyfa.dev/hyfa/core/qp"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Situation is what is known at one close. Each slice but Limits has an element for each asset that Risk covers.
+type Situation struct {
+	Risk     *risk.Model
+	Statuses []portfolio.Status // a halted asset keeps its weight, whatever the bounds; only an eligible one is bought
+	Held     []float64
+	Cost     float64 // per unit bought or sold
+
+	Expected  []float64 // per period; may be nil
+	Benchmark []float64 // may be nil
+	Limits    []Limit
+}
+
+// Choice is the best portfolio.
+type Choice struct {
+	Weights  []float64
+	Risk     float64 // the standard deviation of one period's return, less the benchmark's
+	Expected float64 // its mean; NaN without expected returns
+	Usage    []Usage // of the mandate's gross and turnover limits, and then the situation's
+}
+
+// Usage is where a portfolio stands against a limit.
+type Usage struct {
+	Name            string
+	Value, Min, Max float64 // an open side is infinite
+	Binding         bool
+}
+
+// Solve returns the best portfolio that the mandate allows. If it allows none, the error is a *qp.Conflict.
+func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Choice, error) {
+	p := qp.Problem{Risk: s.Risk, Center: s.Benchmark}
+	m.addBounds(&p, s)
+	m.addLimits(&p, s)
+	m.addObjective(&p, s)
+	solution, err := qp.Solve(ctx, e, p)
+	if err != nil {
+		return nil, err
+	}
+	active := less(solution.Weights, s.Benchmark)
+	c := &Choice{Weights: solution.Weights, Risk: math.Sqrt(s.Risk.Variance(active)), Expected: math.NaN()}
+	if s.Expected != nil {
+		c.Expected = dot(s.Expected, active)
+	}
+	use := func(name string, value, low, high float64) {
+		near := func(bound float64) bool { return math.Abs(value-bound) < 1e-8 }
+		c.Usage = append(c.Usage, Usage{name, value, low, high, near(low) || near(high)})
+	}
+	if m.MaxGross != nil {
+		use("gross", norm(c.Weights), math.Inf(-1), *m.MaxGross)
+	}
+	if m.limitsTurnover(s) {
+		use("turnover", norm(less(c.Weights, s.Held))/2, math.Inf(-1), *m.MaxTurnover)
+	}
+	for _, l := range s.Limits {
+		use(l.Name, dot(l.Exposures, active), valueOr(l.Min, math.Inf(-1)), valueOr(l.Max, math.Inf(1)))
+	}
+	return c, nil
+}
+
+func (m Mandate) addBounds(p *qp.Problem, s Situation) {
+	top, band := valueOr(m.MaxWeight, math.Inf(1)), valueOr(m.MaxActiveWeight, math.Inf(1))
+	p.Lower, p.Upper = make([]float64, len(s.Held)), make([]float64, len(s.Held))
+	for i, status := range s.Statuses {
+		switch status {
+		case portfolio.Halted:
+			p.Lower[i], p.Upper[i] = s.Held[i], s.Held[i]
+		case portfolio.Eligible:
+			if p.Lower[i], p.Upper[i] = m.MinWeight, top; m.MaxActiveWeight != nil {
+				p.Lower[i], p.Upper[i] = max(m.MinWeight, s.Benchmark[i]-band), min(top, s.Benchmark[i]+band)
+			}
+		}
+	}
+	p.LowerName, p.UpperName = spell("min_weight", m.MinWeight), "the weights that cannot be bought"
+	switch {
+	case m.MaxActiveWeight != nil:
+		active := spell("max_active_weight", band)
+		if p.LowerName, p.UpperName = p.LowerName+" with "+active, active; m.MaxWeight != nil {
+			p.UpperName = spell("max_weight", top) + " with " + active
+		}
+	case m.MaxWeight != nil:
+		p.UpperName = spell("max_weight", top)
+	}
+	frozen := 0.0
+	for i, status := range s.Statuses {
+		if status == portfolio.Halted {
+			frozen += math.Abs(s.Held[i])
+		}
+	}
+	if frozen > 0 {
+		p.LowerName += fmt.Sprintf(" (with %.4g frozen in halted assets)", frozen)
+	}
+}
+
+func (m Mandate) addLimits(p *qp.Problem, s Situation) {
+	invested := valueOr(m.Invested, 1)
+	p.Limits = []qp.Limit{{
+		Name: spell("invested", invested), Coefficients: slices.Repeat([]float64{1}, len(s.Held)),
+		Lower: invested, Upper: invested,
+	}}
+	for _, l := range s.Limits {
+		name, origin := fmt.Sprintf("the limit on %q", l.Name), dot(l.Exposures, s.Benchmark)
+		if s.Benchmark != nil {
+			name += fmt.Sprintf(" (around the benchmark's %.4g)", origin)
+		}
+		p.Limits = append(p.Limits, qp.Limit{
+			Name: name, Coefficients: l.Exposures,
+			Lower: origin + valueOr(l.Min, math.Inf(-1)), Upper: origin + valueOr(l.Max, math.Inf(1)),
+		})
+	}
+	if m.MaxGross != nil {
+		p.Distances = append(p.Distances, qp.Distance{Name: spell("max_gross", *m.MaxGross), Max: *m.MaxGross})
+	}
+}
+
+// addObjective divides the mandate's by its horizon and risk aversion, and adds the turnover limit beside the cost.
+func (m Mandate) addObjective(p *qp.Problem, s Situation) {
+	trades, aversion := qp.Distance{From: s.Held, Max: math.Inf(1)}, m.RiskAversion
+	if s.Expected != nil {
+		aversion = cmp.Or(aversion, DefaultRiskAversion)
+		for _, mean := range s.Expected {
+			p.Linear = append(p.Linear, -mean/aversion)
+		}
+	}
+	if aversion > 0 {
+		trades.Cost = s.Cost / aversion / float64(max(m.Horizon, 1))
+	}
+	if m.limitsTurnover(s) {
+		trades.Max = 2 * *m.MaxTurnover
+		trades.Name = fmt.Sprintf("%s (%v bought plus sold)", spell("max_turnover", *m.MaxTurnover), trades.Max)
+	}
+	if trades.Cost > 0 || m.limitsTurnover(s) {
+		p.Distances = append(p.Distances, trades)
+	}
+}
+
+func (m Mandate) limitsTurnover(s Situation) bool { return m.MaxTurnover != nil && norm(s.Held) > 0 }
+
+// less returns x − y, where nil is zero.
+func less(x, y []float64) []float64 {
+	difference := slices.Clone(x)
+	for i := range y {
+		difference[i] -= y[i]
+	}
+	return difference
+}
+
+// dot returns xᵀy, where a nil y is zero. gonum's would round by the slices' alignment.
+func dot(x, y []float64) (sum float64) {
+	for i := range y {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
+func norm(x []float64) (sum float64) {
+	for _, v := range x {
+		sum += math.Abs(v)
+	}
+	return sum
+}

@@ -1,0 +1,110 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/portfolio"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// ExpectedReturns is a file of forecasts. Each asset has its latest one.
+type ExpectedReturns struct {
+	data.Positions
+	Periods float64 // over which they are earned; 0 is 1
+	Percent bool    // 5 stands for 0.05
+}
+
+// expectations follows a file of expected returns through a job.
+type expectations struct {
+	positions
+	scale  float64
+	latest []float64 // for each of the panel's assets; NaN until it has one
+	next   int       // snapshot
+
+	mostMissing int
+}
+
+func (d *desk) readExpected(ctx context.Context, job Job, spec ExpectedReturns) (*expectations, error) {
+	const block = "expected_returns"
+	spec.Among = d.panel.Assets
+	p, err := d.readPositions(job, block, func(block ...string) (*data.PositionFile, error) {
+		return data.ReadPositions(ctx, spec.Positions, block...)
+	})
+	if err == nil {
+		err = d.checkKnown(p, block)
+	}
+	if err != nil {
+		return nil, err
+	}
+	e := &expectations{positions: p, scale: 1 / spec.Periods}
+	e.latest = slices.Repeat([]float64{math.NaN()}, len(d.panel.Assets))
+	if spec.Percent {
+		e.scale /= 100
+	}
+	return e, risk.Blame(e.checkSize(d), block, "periods")
+}
+
+// checkSize refuses forecasts so large that they can only be for a longer time, or in percent.
+func (e *expectations) checkSize(d *desk) error {
+	const highestSharpe = 8 // a year, of one typical asset
+	if !(e.scale > 0) {
+		return errors.New("must be above 0")
+	}
+	var forecasts, moves []float64
+	for _, value := range e.snapshots[e.positions.latest(d.rows[0])].Values {
+		forecasts = append(forecasts, math.Abs(value)*e.scale)
+	}
+	for row := max(0, d.rows[0]-60); row < d.rows[0]; row++ {
+		for _, r := range d.market().Returns.Row(row) {
+			if math.Abs(r) > 0 {
+				moves = append(moves, math.Abs(r))
+			}
+		}
+	}
+	if len(forecasts) == 0 || len(moves) == 0 {
+		return nil
+	}
+	slices.Sort(forecasts)
+	slices.Sort(moves)
+	forecast, deviation := forecasts[len(forecasts)/2], moves[len(moves)/2]/0.6745
+	if perYear := d.panel.PeriodsPerYear; forecast*math.Sqrt(perYear) > highestSharpe*deviation {
+		return fmt.Errorf("%s expects a typical asset to move by %.3g%% in each period, where its standard deviation is "+
+			"%.3g%%; set periods to the number that the forecasts cover, such as %.0f for a year, "+
+			"and percent = true if 5 stands for 5%%", e.path, 100*forecast, 100*deviation, perYear)
+	}
+	return nil
+}
+
+// at returns the forecasts per period that are known before a row. An asset with none gets the mean of those that
+// can be bought, which neither draws nor repels a portfolio whose sum is fixed. Rows must not descend.
+func (e *expectations) at(row int, assets []int, statuses []portfolio.Status) []float64 {
+	for ; e.next < len(e.rows) && e.rows[e.next] <= row; e.next++ {
+		s := e.snapshots[e.next]
+		for i, asset := range s.Assets {
+			e.latest[asset] = s.Values[i] * e.scale
+		}
+	}
+	expected := make([]float64, len(assets))
+	sum, given, missing := 0.0, 0, 0
+	for i, asset := range assets {
+		switch expected[i] = e.latest[asset]; {
+		case statuses[i] != portfolio.Eligible:
+		case math.IsNaN(expected[i]):
+			missing++
+		default:
+			sum, given = sum+expected[i], given+1
+		}
+	}
+	for i := range expected {
+		if math.IsNaN(expected[i]) {
+			expected[i] = sum / float64(max(given, 1))
+		}
+	}
+	e.mostMissing = max(e.mostMissing, missing)
+	return expected
+}
