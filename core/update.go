@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,6 +27,7 @@ type Update struct {
 type Updated struct {
 	Fitted *Fitted      // nil if nothing has changed, and nothing is missing
 	State  *state.State // to go on from; it lists no files yet if there is a Fitted
+	Notes  []string     // which files the state had to complete
 
 	Restart string // why the walk started again, if it did; Fitted has it as a warning too
 	Walked  int    // the periods that the model has gained on From's
@@ -35,14 +37,19 @@ type Updated struct {
 // Update carries a model's walk on through the rows that are new since a state, which it does not change.
 // The forecast is that of a backtest whose first date follows the first update's last, except that statistical
 // factors keep their names and signs. If past data or the settings have changed, it starts again.
+// The study's files need hold only recent rows, as the state keeps the earlier ones. A Panel must hold them all.
 func (o Orchestrator) Update(ctx context.Context, study Study, u Update) (*Updated, error) {
+	var archive data.Archive
+	if study.Panel == nil {
+		study.Data, archive = cmp.Or(u.From, &state.State{}).Archive.Attach(study.Data)
+	}
 	j, err := o.prepareFit(ctx, study, u.Model, u.Date)
 	if err != nil {
 		return nil, err
 	}
 	m, rows := j.models[0], j.calendar.End
-	next := &state.State{Model: m.Name, Settings: o.settingsOf(j)}
-	updated := &Updated{State: next}
+	next := &state.State{Model: m.Name, Settings: o.settingsOf(j), Archive: archive}
+	updated := &Updated{State: next, Notes: j.completions()}
 	var from *backtest.Checkpoint
 	if u.From != nil {
 		if updated.Restart, err = j.changeSince(u.From, next.Settings); err != nil {
@@ -55,7 +62,8 @@ func (o Orchestrator) Update(ctx context.Context, study Study, u Update) (*Updat
 		j.calendar = from.Calendar.Through(rows)
 		updated.Walked, updated.Waiting = j.calendar.End-from.Calendar.End, rows-j.calendar.End
 		if updated.Walked == 0 && m.Name == u.From.Model && (u.Missing == nil || !u.Missing()) {
-			updated.State = u.From
+			*next = *u.From
+			next.Archive = archive // with any rows that wait
 			return updated, nil
 		}
 		if err := o.plan(ctx, j, m); err != nil { // a selector's budget is that of the walk's first fit
@@ -88,6 +96,15 @@ func (u *Updated) finish() {
 	}
 }
 
+func (j *prepared) completions() (notes []string) {
+	for _, change := range j.changes {
+		if change.Kind == data.FromState {
+			notes = append(notes, change.Detail)
+		}
+	}
+	return notes
+}
+
 // changeSince says why j's one model cannot go on from a state, or is empty if it can.
 // It fails if the state is worth more than what would replace it.
 func (j *prepared) changeSince(s *state.State, settings state.Settings) (string, error) {
@@ -96,6 +113,10 @@ func (j *prepared) changeSince(s *state.State, settings state.Settings) (string,
 		return "", fmt.Errorf("the data to use end on %s, but the saved state has reached %s, so nothing was changed; "+
 			"check that the files are whole, or fit an earlier model with hyfa fit --date",
 			data.FormatDate(last), data.FormatDate(s.Date()))
+	}
+	if kept := backtest.RowsThrough(j.panel.Dates, s.Date()); 2*kept < len(s.Ledger.Dates) {
+		return "", fmt.Errorf("the returns, as the study now reads them, have %d of the saved state's %d periods, so "+
+			"nothing was changed; give the whole history, or remove the state to start afresh", kept, len(s.Ledger.Dates))
 	}
 	change := settings.Change(s.Settings)
 	if change == "" {

@@ -141,6 +141,13 @@ func TestUpdateKeepsAStateThatItCannotBetter(t *testing.T) {
 	_, err := o.Update(t.Context(), n.Study, request)
 	rt.Fails(t, err, "end on 2020-04-05", "has reached 2020-04-06")
 
+	n.vendor.Recent = 20
+	n.write(revisedRows + 1)
+	n.Data.Returns.Column, n.Models[0].Estimator.Options = "a9", risk.Options{"factors": 0}
+	_, err = o.Update(t.Context(), n.Study, request)
+	rt.Fails(t, err, "have 18 of the saved state's 96 periods")
+
+	n.vendor.Recent = 0
 	n.write(revisedRows)
 	n.Models[0] = nightlyModel("pca", risk.Options{"factors": 2}, "")
 	_, err = o.Update(t.Context(), n.Study, request)

@@ -17,6 +17,7 @@ func updateCommand() *cobra.Command {
 		Short: "Carry a model on through the new rows of its data, and export it",
 		Long: "Carry a model on through the new rows of its data, and export it as fit does.\n\n" +
 			"The first run saves a state beside the model, and each later one goes on from it.\n" +
+			"The state keeps the rows so far, so the files may hold all rows or only the recent ones.\n" +
 			"If past data, the settings or a plugin have changed, it says so and fits the model afresh.",
 		Example: "  hyfa update study.hcl --model hybrid\n  hyfa update study.hcl --model hybrid --out /srv/risk/latest",
 	}, "daily", update)
@@ -42,6 +43,9 @@ func update(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export)
 	if err != nil {
 		return err
 	}
+	for _, note := range updated.Notes {
+		cmd.PrintErrln(note)
+	}
 	date := data.FormatDate(updated.State.Date())
 	if updated.Waiting > 0 {
 		cmd.PrintErrf("No refit is due on the latest date: refit_every is %d, and the last was on %s\n",
@@ -49,7 +53,7 @@ func update(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export)
 	}
 	if updated.Fitted == nil {
 		cmd.PrintErrf("The model of %s in %s is up to date\n", date, e.dir)
-		return nil
+		return folder.Save(updated, e.format)
 	}
 	warn(cmd, "", updated.Fitted.Warnings)
 	if err := checkOutput(e.dir, report.ModelNames, study); err != nil { // no sooner, since it touches the folder

@@ -26,11 +26,12 @@ func (p *Panel) LoadBlock(ctx context.Context, spec Block) error {
 	if err != nil {
 		return err
 	}
-	p.record(r)
 	rows, err := joinBlockRows(r.Path, parts)
 	if err != nil {
 		return err
 	}
+	r.resumeBlock(rows)
+	p.record(r)
 	if spec.Industries {
 		return p.addIndustries(spec, rows.keys, rows.labels)
 	}

@@ -67,10 +67,11 @@ func (r *reader) readGrid(ctx context.Context, want content) (*grid, error) {
 		return nil, err
 	}
 	g, err := joinPieces(r.Path, pieces)
-	if err == nil {
-		r.warnOfSplitAssets(g.assets)
+	if err != nil {
+		return nil, err
 	}
-	return g, err
+	r.warnOfSplitAssets(g.assets)
+	return g, r.resumeGrid(g)
 }
 
 // joinPieces lays the pieces' values out by date and asset. Assets keep the order in which they first appear.

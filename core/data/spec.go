@@ -25,6 +25,8 @@ type Source struct {
 
 	DateColumn, AssetColumn string // the headings of the keys
 	RowLabels, ColumnLabels string // for an npy matrix: files with a label on each line
+
+	shelf *shelf // set by [Archive.Attach]
 }
 
 // Flags is a file that says yes or no for dates and assets.

@@ -35,7 +35,6 @@ func (p *Panel) loadUniverse(ctx context.Context, spec Flags) error {
 	if err != nil {
 		return err
 	}
-	p.record(r)
 	var pieces []*piece
 	var stays []stay
 	for _, m := range files {
@@ -48,11 +47,15 @@ func (p *Panel) loadUniverse(ctx context.Context, spec Flags) error {
 	}
 	if pieces != nil {
 		g, err := joinPieces(r.Path, pieces)
+		if err == nil {
+			err = r.resumeGrid(g)
+		}
 		if err != nil {
 			return err
 		}
 		stays = append(stays, p.staysIn(g)...)
 	}
+	p.record(r)
 	return p.setAbsent(stays, r.Path)
 }
 

@@ -31,6 +31,7 @@ const (
 type Folder struct {
 	dir    string
 	unlock func()
+	saved  []byte // the state's file, as State read it
 }
 
 // OpenFolder makes dir if need be, waits until no other process has it open, and clears away what killed ones left.
@@ -89,6 +90,7 @@ func (f *Folder) State() (*state.State, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	f.saved = file
 	s, err := state.Parse(file)
 	if errors.Is(err, state.ErrDamaged) {
 		return nil, fmt.Errorf("%s: %w; put back a copy, or remove it to start afresh", path, err)
@@ -116,8 +118,16 @@ func (f *Folder) lacks(want state.File) bool {
 }
 
 // Save writes an update's model, and then its state, which lists the model's files. If it stops between the two, the
-// next update makes the same model again.
+// next update makes the same model again. With no model, it writes the state only if that has changed.
 func (f *Folder) Save(u *core.Updated, format Format) error {
+	stateFile := []File{{Name: StateName, Write: u.State.Write}}
+	if u.Fitted == nil {
+		next := bytes.NewBuffer(make([]byte, 0, len(f.saved)))
+		if err := u.State.Write(next); err != nil || bytes.Equal(next.Bytes(), f.saved) {
+			return err
+		}
+		return Write(f.dir, stateFile)
+	}
 	files := ModelFiles(u.Fitted, format)
 	digests := make([]hash.Hash, len(files))
 	for i, file := range files {
@@ -130,5 +140,5 @@ func (f *Folder) Save(u *core.Updated, format Format) error {
 	for i, file := range files {
 		u.State.Files = append(u.State.Files, state.File{Name: file.Name, SHA256: digests[i].Sum(nil)})
 	}
-	return Write(f.dir, []File{{Name: StateName, Write: u.State.Write}})
+	return Write(f.dir, stateFile)
 }

@@ -58,7 +58,12 @@ func via[V, Form any](c *codec, v *V, form Form, pass func(*Form), back func(For
 }
 
 func (c *codec) word(v *uint64) {
-	via(c, v, binary.LittleEndian.AppendUint64(nil, *v), func(b *[]byte) { c.raw(*b) }, binary.LittleEndian.Uint64)
+	const size = 8
+	if !c.reading() {
+		c.raw(binary.LittleEndian.AppendUint64(c.out.AvailableBuffer(), *v))
+	} else if c.holds(size) {
+		*v, c.in = binary.LittleEndian.Uint64(c.in), c.in[size:]
+	}
 }
 
 func (c *codec) float(v *float64) { via(c, v, math.Float64bits(*v), c.word, math.Float64frombits) }
@@ -72,11 +77,26 @@ func (c *codec) bool(v *bool) {
 }
 
 func (c *codec) string(v *string) {
-	via(c, v, []byte(*v), c.bytes, func(b []byte) string { return string(b) })
+	length := len(*v)
+	if c.int(&length); !c.reading() {
+		_, _ = c.out.WriteString(*v)
+	} else if c.holds(length) {
+		*v, c.in = string(c.in[:length]), c.in[length:]
+	}
 }
 
+// date keeps the zone's offset, which decides the day.
 func (c *codec) date(v *time.Time) {
-	via(c, v, uint64(v.UnixMicro()), c.word, func(n uint64) time.Time { return time.UnixMicro(int64(n)).UTC() })
+	seconds, nanoseconds := uint64(v.Unix()), v.Nanosecond()
+	_, offset := v.Zone()
+	c.word(&seconds)
+	c.int(&nanoseconds)
+	if c.int(&offset); !c.reading() {
+		return
+	}
+	if *v = time.Unix(int64(seconds), int64(nanoseconds)).UTC(); offset != 0 {
+		*v = v.In(time.FixedZone("", offset))
+	}
 }
 
 // sized passes a slice's length, and tells nil from empty.

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/internal/floatbytes"
@@ -34,6 +35,18 @@ func (c *codec) state(s *State) {
 		c.bool(&a.Dormant)
 		c.floats(&a.Exposures)
 	})
+	list(c, (*[]data.Archived)(&s.Archive), c.archived)
+}
+
+func (c *codec) archived(a *data.Archived) {
+	c.string(&a.Source)
+	list(c, &a.Dates, c.date)
+	list(c, &a.Columns, c.string)
+	c.matrix(&a.Values)
+	c.bool(&a.Intraday)
+	c.floats(&a.Scales)
+	list(c, &a.Assets, c.string)
+	list(c, &a.Labels, c.string)
 }
 
 func (c *codec) checkpoint(p *backtest.Checkpoint) {

@@ -12,11 +12,11 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
-// rounding is the change in a period's returns that is no revision. Prices that were rescaled for a dividend move
-// their returns by about 1e-16, and a cent on a price of 10,000 moves one by 1e-6.
+// rounding is the change in a period's returns that is no revision. Another CPU may round a logarithm otherwise,
+// by about 1e-16, and a cent on a price of 10,000 moves a return by 1e-6.
 const rounding = 1e-9
 
-// Ledger marks each period of the data that a walk has taken in, so that a revision shows without a copy of them.
+// Ledger marks each period of the data that a walk has taken in, so that a revision shows only if it concerns the model.
 // Its marks are stored, so how they are made is part of the format.
 type Ledger struct {
 	Dates   []time.Time

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/data"
 )
 
 const (
@@ -32,6 +33,7 @@ type State struct {
 	Checkpoint backtest.Checkpoint
 	Axes       Axes
 	Files      []File // of the exported model
+	Archive    data.Archive
 }
 
 // File identifies a file's content.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -17,6 +18,8 @@ import (
 // The size of a Vendor's market, and the rows of returns before its first event.
 const VendorAssets, VendorRows, VendorCalm = 18, 112, 70
 
+const delisted, delisting = 6, 92
+
 // Vendor writes a market's files as they stand on any night. Its returns are complete for VendorCalm rows.
 // Then come an entry into the universe and an exit, a gap, a halt, a bad print, listings and a delisting.
 type Vendor struct {
@@ -24,6 +27,7 @@ type Vendor struct {
 
 	Reversed bool    // write the assets, and the columns of styles, in the other order
 	Rescaled float64 // a dividend, as a share of the price, for which all prices are adjusted
+	Recent   int     // if positive, dated files have only so many last dates, and the delisted are dropped
 	styles   *mat.Dense
 }
 
@@ -36,7 +40,7 @@ func NewVendor() *Vendor {
 	market.Returns.Set(88, 3, -0.7)
 	market.Fill(4, 0, 84, math.NaN())
 	market.Fill(5, 0, 97, math.NaN())
-	market.Fill(6, 92, VendorRows, math.NaN())
+	market.Fill(delisted, delisting, VendorRows, math.NaN())
 	return &Vendor{Returns: market.Returns, styles: market.Exposures}
 }
 
@@ -55,7 +59,14 @@ func (v *Vendor) Write(t testing.TB, dir string, rows int) data.Spec {
 	if v.Reversed {
 		slices.Reverse(assets)
 	}
+	listed := slices.DeleteFunc(slices.Clone(assets), func(i int) bool {
+		return v.Recent > 0 && i == delisted && rows-v.Recent >= delisting
+	})
 	file := func(name string, lines []string) data.Source {
+		if v.Recent > 0 && strings.HasPrefix(lines[0], "date") {
+			first := min(v.Date(rows-v.Recent), lines[len(lines)-1][:len(time.DateOnly)])
+			lines = slices.DeleteFunc(lines, func(line string) bool { return line < first }) // headings sort last
+		}
 		path := filepath.Join(dir, name+".csv")
 		Check(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 		return data.Source{Path: path}
@@ -64,7 +75,7 @@ func (v *Vendor) Write(t testing.TB, dir string, rows int) data.Spec {
 	for row := range rows {
 		index = append(index, fmt.Sprintf("%s,%.5f", v.Date(row), (v.Returns.At(row, 16)+v.Returns.At(row, 17))/2))
 	}
-	for _, i := range assets {
+	for _, i := range listed {
 		sectors = append(sectors, fmt.Sprintf("a%d,%c", i, "xy"[i%2]))
 	}
 	values := v.wide(rows, assets, func(row, i int) string { return fmt.Sprint(1000 + 100*i + row) })
@@ -72,7 +83,7 @@ func (v *Vendor) Write(t testing.TB, dir string, rows int) data.Spec {
 		return map[bool]string{true: "0", false: "1"}[i == 0 && row < VendorCalm || i == 7 && row >= 100]
 	})
 	return data.Spec{
-		Returns: data.Returns{Source: file("prices", v.wide(rows, assets, v.prices())), Kind: data.Prices},
+		Returns: data.Returns{Source: file("prices", v.wide(rows, listed, v.prices())), Kind: data.Prices},
 		Blocks: []data.Block{
 			{Name: "styles", Source: file("styles", v.styleLines(rows, assets))},
 			{Name: "sector", Source: file("sectors", sectors), Industries: true, Column: "sector"},
