@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/portfolio"
@@ -16,7 +15,7 @@ func (t traded) section(aim string, own ...page.Block) []page.Section {
 	s := page.Section{Title: t.title + ": " + t.Name}
 	var tiles page.Tiles
 	for _, row := range t.keyFigures() {
-		tiles = append(tiles, page.Tile{Label: strings.ToLower(row[0][:1]) + row[0][1:], Figure: row[1]})
+		tiles = append(tiles, page.Tile{Label: row[0], Figure: row[1]})
 	}
 	s.Add(page.Text(aim+" "+t.extent()+". Risks and returns are annual."), tiles)
 	if len(t.Ledger.Dates) > 1 {
@@ -63,8 +62,7 @@ func (t traded) riskPanels() []page.Block {
 	}
 	note := "Risk is over the last " + count(width, "period") + ", before costs"
 	if finite(t.forecastRisk()) {
-		risk.Series, note = append(risk.Series, rolling("Forecast", 0, t.Forecast)), note+"; the grey line is its forecast"
-		risk.Least = append(risk.Least, slices.Max(risk.Series[1].Values))
+		risk.Series, note = append(risk.Series, rolling("Forecast", 2, t.Forecast)), note+"; the orange line is its forecast"
 	}
 	title, gap := "Fall from the last peak, in percent", cumulative(t.Ledger.Net)
 	if t.against != "" {

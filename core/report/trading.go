@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
@@ -154,24 +155,24 @@ func (t traded) keyFigures() (rows [][]string) {
 	p, forecast := t.Ledger.Performance(), percent(t.forecastRisk(), 2)
 	switch {
 	case !t.simulated():
-		add("Forecast "+t.riskName(), forecast)
-		add("Bought plus sold", percent(t.last().Traded, 1))
+		add("forecast "+t.riskName(), forecast)
+		add("bought plus sold", percent(t.last().Traded, 1))
 	case t.against != "":
-		add("Tracking error", percent(t.Deviation(t.Active(t.Ledger.Gross)), 2))
-		add("With constant weights", percent(t.Deviation(t.Active(t.Constant)), 2))
-		add("Forecast", forecast)
-		add("Excess return after costs", percent(t.excess(), 2))
+		add("tracking error", percent(t.Deviation(t.Active(t.Ledger.Gross)), 2))
+		add("with constant weights", percent(t.Deviation(t.Active(t.Constant)), 2))
+		add("forecast", forecast)
+		add("excess return after costs", percent(t.excess(), 2))
 	default:
-		add("Volatility", percent(p.Volatility, 2))
-		add("Forecast", forecast)
-		add("Return after costs", percent(p.Return, 2))
+		add("volatility", percent(p.Volatility, 2))
+		add("forecast", forecast)
+		add("return after costs", percent(p.Return, 2))
 		add("Sharpe ratio", fixed(p.Sharpe, 2))
-		add("Deepest drawdown", percent(p.MaxDrawdown, 1))
+		add("deepest drawdown", percent(p.MaxDrawdown, 1))
 	}
 	if len(t.Rebalances) > 1 {
-		add("Turnover a year", percent(p.Turnover, 0))
+		add("turnover a year", percent(p.Turnover, 0))
 	}
-	add("Names held", strconv.Itoa(len(t.last().After.Assets)))
+	add("names held", strconv.Itoa(len(t.last().After.Assets)))
 	return rows
 }
 
@@ -188,10 +189,11 @@ func (t traded) extent() string {
 }
 
 func (t traded) paragraphs() []string {
-	return []string{grid.Grid{
-		Title: t.extent(), Header: []string{t.Kind + " " + quoted(t.Name), ""},
-		Rows: append(t.keyFigures(), []string{"Time", duration(t.Seconds)}),
-	}.Figures()}
+	rows := append(t.keyFigures(), []string{"time", duration(t.Seconds)})
+	for _, row := range rows {
+		row[0] = strings.ToUpper(row[0][:1]) + row[0][1:]
+	}
+	return []string{grid.Grid{Title: t.extent(), Header: []string{t.Kind, t.Name}, Rows: rows}.Figures()}
 }
 
 // cumulative returns the growth of returns in percent. One that is NaN counts as zero.
