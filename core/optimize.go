@@ -133,7 +133,9 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 		s.Benchmark = reference.On(assets)
 	}
 	if z.expected != nil {
-		s.Expected = z.expected.at(t.row, assets, s.Statuses)
+		if s.Expected, err = z.expected.at(t.row, assets, s.Statuses); err != nil {
+			return order{}, err
+		}
 	}
 	for _, l := range z.limits {
 		limits, err := l.at(t, assets, s.Risk)

@@ -82,7 +82,7 @@ func (e *expectations) checkSize(d *desk) error {
 
 // at returns the forecasts per period that are known before a row. An asset with none gets the mean of those that
 // can be bought, which neither draws nor repels a portfolio whose sum is fixed. Rows must not descend.
-func (e *expectations) at(row int, assets []int, statuses []portfolio.Status) []float64 {
+func (e *expectations) at(row int, assets []int, statuses []portfolio.Status) ([]float64, error) {
 	for ; e.next < len(e.rows) && e.rows[e.next] <= row; e.next++ {
 		s := e.snapshots[e.next]
 		for i, asset := range s.Assets {
@@ -100,11 +100,14 @@ func (e *expectations) at(row int, assets []int, statuses []portfolio.Status) []
 			sum, given = sum+expected[i], given+1
 		}
 	}
+	if given == 0 {
+		return nil, fmt.Errorf("%s has no expected return for any asset that can be bought", e.path)
+	}
 	for i := range expected {
 		if math.IsNaN(expected[i]) {
-			expected[i] = sum / float64(max(given, 1))
+			expected[i] = sum / float64(given)
 		}
 	}
 	e.mostMissing = max(e.mostMissing, missing)
-	return expected
+	return expected, nil
 }

@@ -131,6 +131,8 @@ func TestMeanVarianceIsTheTextbooks(t *testing.T) {
 	job.Expected.Periods = 0
 	job.Expected.Percent = false
 	rt.Fails(t, jobError(t, study, job), "expected_returns", "set periods", "percent = true")
+	job.Expected.Source = fileOf(t, "asset,alpha", "a0,", "a1,")
+	rt.Fails(t, jobError(t, study, job), "has no", "for any asset")
 }
 
 func TestEveryLimitHoldsAtEveryRebalance(t *testing.T) {
