@@ -45,7 +45,8 @@ func (d *decoder) series(b *block) {
 func (d *decoder) field(b *block) {
 	field := data.Field{Name: b.label}
 	d.declare("field block", b.label, b.header)
-	b.read(append(d.source(&field.Source, &field.Column), optional("lag", &field.Lag, whole(0))))
+	b.read(append(d.source(&field.Source, &field.Column),
+		optional("lag", &field.Lag, whole(0)), optional("max_age", &field.MaxAge, whole(1))))
 	d.Study.Data.Fields = append(d.Study.Data.Fields, field)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
@@ -17,6 +18,7 @@ type Field struct {
 	Source
 	Column string // the field to read, where there are several for each date and asset
 	Lag    int    // calendar days from a row's date until it is published
+	MaxAge int    // calendar days from then until a value is missing again; 0 is never
 }
 
 // field is a Field on the panel's periods and assets.
@@ -45,12 +47,20 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		return err
 	}
 	values, latest := kernel.NewMatrix(len(p.Dates), len(p.Assets)), slices.Repeat([]float64{math.NaN()}, len(p.Assets))
-	row := 0
+	known := func(row int) time.Time { return p.knownFrom(g.dates[row]).AddDate(0, 0, spec.Lag) }
+	latestRows, row, expired := make([]int, len(p.Assets)), 0, 0
 	for t, date := range p.Dates {
-		for ; row < len(g.dates) && !p.knownFrom(g.dates[row]).AddDate(0, 0, spec.Lag).After(date); row++ {
+		for ; row < len(g.dates) && !known(row).After(date); row++ {
 			for column, value := range g.values.Row(row) {
-				if assets[column] >= 0 && !math.IsNaN(value) {
-					latest[assets[column]] = value
+				if asset := assets[column]; asset >= 0 && !math.IsNaN(value) {
+					latest[asset], latestRows[asset] = value, row
+				}
+			}
+		}
+		for ; spec.MaxAge > 0 && expired < row && !known(expired).AddDate(0, 0, spec.MaxAge).After(date); expired++ {
+			for asset, latestRow := range latestRows {
+				if latestRow == expired {
+					latest[asset] = math.NaN()
 				}
 			}
 		}

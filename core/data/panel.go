@@ -102,9 +102,12 @@ func (p *Panel) Apart() *Panel {
 	own := *p
 	own.Readings, own.Warnings, own.Changes = nil, nil, nil
 	own.blocks, own.series, own.fields = slices.Clip(p.blocks), slices.Clip(p.series), slices.Clip(p.fields)
+	own.reports = slices.Clip(p.reports)
 	return &own
 }
 
 func (p *Panel) warnf(format string, args ...any) {
-	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) { // blocks may share a file
+		p.Warnings = append(p.Warnings, warning)
+	}
 }

@@ -18,7 +18,6 @@ var (
 	announcedHeadings = strings.Fields("fanndate actualanndt anndate anndt announced announcedate announcementdate " +
 		"pubdate publishdate infodate noticedate filingdate filed rdq 实际公告日期 公告日期")
 	revisionHeadings = strings.Fields("updateflag")
-	revenueHeadings  = strings.Fields("revenue totalrevenue sales saleq revtq 营业收入 营业总收入")
 )
 
 // statementRows is what files give to a block of statements. Its dates are the periods' ends.

@@ -12,16 +12,6 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Flows says which span of time the items of income and cash flow statements cover.
-type Flows string
-
-// The ways to report flows.
-const (
-	YearToDate    Flows = "year_to_date"
-	SingleQuarter Flows = "quarter"
-	TrailingYear  Flows = "year"
-)
-
 // Statements is a file of financial statements, with a row for each asset, fiscal period and version.
 type Statements struct {
 	Name string
@@ -30,9 +20,12 @@ type Statements struct {
 	AnnouncedColumn string // the heading of the days on which rows became public
 
 	Lag     int   // calendar days from an announcement until the row counts
-	SafeLag int   // calendar days from a period's end until a row with no announcement date counts; 0 refuses such rows
 	Flows   Flows // the default is YearToDate
 	YearEnd int   // the month in which fiscal years end; the default is 12
+
+	// SafeLag is, for each fiscal quarter from the first, the calendar days from its end until a row with no
+	// announcement date counts. 0 refuses such rows.
+	SafeLag [4]int
 }
 
 // Reports are the statements of one block, as they became known.
@@ -68,7 +61,7 @@ func (p *Panel) LoadStatements(ctx context.Context, spec Statements) error {
 		return risk.OptionErrorf("flows", "%q is not %q, %q or %q", spec.Flows, YearToDate, SingleQuarter, TrailingYear)
 	case spec.YearEnd < 1 || spec.YearEnd > 12:
 		return risk.OptionErrorf("year_end", "%d is not a month, from 1 to 12", spec.YearEnd)
-	case spec.Lag < 0 || spec.SafeLag < 0:
+	case spec.Lag < 0 || slices.Min(spec.SafeLag[:]) < 0:
 		return risk.OptionErrorf("lag", "a lag is a positive number of days")
 	}
 	r, index := newReader(spec.Source, "", "statements", spec.Name), indexOf(p.Assets)
@@ -84,7 +77,8 @@ func (p *Panel) LoadStatements(ctx context.Context, spec Statements) error {
 		return err
 	}
 	spec.PeriodColumn, spec.AnnouncedColumn = rows.periodColumn, rows.announcedColumn
-	reports := &Reports{Statements: spec, Items: rows.names, Values: rows.values, Filings: make([][]Filing, len(p.Assets))}
+	reports := &Reports{Statements: spec, Items: rows.names, Values: rows.values}
+	reports.Filings = make([][]Filing, len(p.Assets))
 	entries, err := p.alignStatements(rows, reports, index)
 	if err != nil {
 		return err
@@ -93,7 +87,7 @@ func (p *Panel) LoadStatements(ctx context.Context, spec Statements) error {
 		filing := Filing{Period: p.firstFrom(e.known), Quarter: reports.quarterOf(e.date), Row: e.row}
 		reports.Filings[e.asset] = append(reports.Filings[e.asset], filing)
 	}
-	if err := reports.checkFlows(rows.name); err != nil {
+	if err := reports.checkFlows(rows.name, p.Assets); err != nil {
 		return err
 	}
 	if never := p.assetsWithout(entries); len(never) > 0 {
@@ -138,17 +132,18 @@ func (p *Panel) alignStatements(rows *statementRows, r *Reports, index map[strin
 // publicFrom checks a row's dates, and returns when it counts.
 func (r *Reports) publicFrom(rows *statementRows, row int) (time.Time, error) {
 	end, announced := calendarDay(rows.dates[row]), rows.announced[row]
+	safeLag := r.SafeLag[(r.quarterOf(end)+3)%4]
 	switch {
 	case r.Flows == YearToDate && r.EndMonth(r.quarterOf(end)) != endMonth(end):
 		return end, risk.OptionErrorf("year_end", "%s, %s has a period that ends on %s, which ends no quarter of a year "+
 			`to %s; set year_end, or flows = "quarter" or "year" if fiscal years differ`,
 			rows.name, rows.row(row), FormatDate(end), time.Month(r.YearEnd))
-	case announced.IsZero() && r.SafeLag == 0:
+	case announced.IsZero() && safeLag == 0:
 		return end, risk.OptionErrorf("safe_lag", "%s, %s has no announcement date, and a statement is not public when "+
 			"its period ends; set announced_column, or safe_lag to the days after which every one is, such as 120",
 			rows.name, rows.row(row))
 	case announced.IsZero():
-		return end.AddDate(0, 0, r.SafeLag), nil
+		return end.AddDate(0, 0, safeLag), nil
 	case calendarDay(announced).Before(end):
 		return end, fmt.Errorf("%s, %s is announced on %s, before its period ends on %s; correct it, or set "+
 			"period_column and announced_column", rows.name, rows.row(row), FormatDate(announced), FormatDate(end))
@@ -182,27 +177,3 @@ func (p *Panel) withoutRepeats(rows *statementRows, entries timeline) (timeline,
 }
 
 func sameNumber(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-
-// checkFlows refuses revenue that is said to add up over the year, but often falls.
-func (r *Reports) checkFlows(name string) error {
-	const fewestSteps, mostFalling = 20, 0.15
-	revenue := findHeading(r.Items, revenueHeadings)
-	if r.Flows != YearToDate || revenue < 0 {
-		return nil
-	}
-	steps, falls := 0.0, 0.0
-	for _, filings := range r.Filings {
-		for i := 1; i < len(filings); i++ {
-			if before, now := filings[i-1], filings[i]; now.Quarter == before.Quarter+1 && now.Quarter%4 != 1 {
-				if steps++; r.Values.At(now.Row, revenue) < r.Values.At(before.Row, revenue) {
-					falls++
-				}
-			}
-		}
-	}
-	if steps >= fewestSteps && falls > mostFalling*steps {
-		return risk.OptionErrorf("flows", "%s in %s falls within a fiscal year in %.0f%% of quarters, so it does not "+
-			`add up to date; set flows = "quarter" or "year", or correct year_end`, r.Items[revenue], name, 100*falls/steps)
-	}
-	return nil
-}

@@ -83,6 +83,7 @@ func blockSettings(r data.Reading, a core.Audit) object {
 	for _, f := range spec.Fields {
 		if r.Block == "field."+f.Name {
 			settings["lag"] = f.Lag
+			maps.Copy(settings, withoutUnset(object{"max_age": f.MaxAge}))
 		}
 	}
 	for _, s := range a.Statements {
