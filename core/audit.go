@@ -33,7 +33,8 @@ func (j *prepared) audit(spec data.Spec) Audit {
 		a.Statements = append(a.Statements, reports.Statements)
 	}
 	for i, result := range j.characteristics {
-		a.Characteristics, a.Formulas = append(a.Characteristics, j.study.Characteristics[i]), append(a.Formulas, result.Formulas)
+		a.Characteristics = append(a.Characteristics, j.study.Characteristics[i])
+		a.Formulas = append(a.Formulas, result.Formulas)
 	}
 	for _, m := range j.models {
 		model := m.Model

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/report/page"
 	"hyfa.dev/hyfa/core/signals"
 	"hyfa.dev/hyfa/internal/grid"
 )
@@ -49,7 +51,7 @@ func CharacteristicFiles(c *core.Characteristics, format Format) (files []File) 
 // LibraryTable prints a library for a terminal. If lacks is not nil, it says what a study lacks for each
 // characteristic.
 func LibraryTable(w io.Writer, library signals.Library, lacks map[string][]string) error {
-	characteristics := grid.Grid{Header: []string{"Characteristic", ""}}
+	characteristics := grid.Grid{Header: []string{"Characteristic", "Definition"}}
 	allowed := []string{}
 	for _, e := range library.Characteristics() {
 		rows := [][]string{
@@ -105,4 +107,16 @@ func characteristicSettings(block signals.Block, computed []signals.Formula) obj
 		"library": list(block.Chosen), "formulas": texts(computed), "inputs": texts(block.Inputs), "every": block.Every,
 		"standardize": standardizeSetting[block.Standardize], "market": block.Market,
 	}
+}
+
+// characteristicRows are a block's settings on the page, with the formulas that the study wrote itself.
+func characteristicRows(block signals.Block, computed []signals.Formula) [][]page.Cell {
+	name, settings := "characteristics."+block.Name, characteristicSettings(block, computed)
+	delete(settings, "formulas")
+	delete(settings, "inputs")
+	rows := [][]page.Cell{page.Cells(name, pairs(settings))}
+	for _, f := range slices.Concat(block.Inputs, block.Formulas) {
+		rows = append(rows, page.Cells(name+"."+f.Name, f.Text))
+	}
+	return rows
 }

@@ -26,6 +26,9 @@ func settingsSection(c *core.Results, audit auditJSON) page.Section {
 	for _, r := range c.Audit.Readings {
 		study.Rows = append(study.Rows, page.Cells(r.Block, pairs(blockSettings(r, c.Audit))))
 	}
+	for i, block := range c.Audit.Characteristics {
+		study.Rows = append(study.Rows, characteristicRows(block, c.Audit.Formulas[i])...)
+	}
 	shared := sharedOptions(c.Audit.Models)
 	for _, name := range slices.Sorted(maps.Keys(shared)) {
 		study.Rows = append(study.Rows, page.Cells("every "+name, pairs(shared[name])))

@@ -11,7 +11,7 @@ import (
 
 // output is a characteristic of a block.
 type output struct {
-	name string
+	*Formula
 	*node
 }
 
@@ -23,12 +23,21 @@ func (d Data) Lacks(b *Block) map[string][]string {
 		if entry.Group == "" {
 			continue
 		}
-		n := c.formula(place{site: site{b, &b.Library[i].Formula, "library"}, on: c.grid([]int{0}, nil)})
+		n := c.formula(place{site: b.librarySite(i), on: c.grid([]int{0}, nil)})
 		if lacks[entry.Name] = n.lacks; n.err != nil {
 			lacks[entry.Name] = []string{n.err.Error()}
 		}
 	}
 	return lacks
+}
+
+// librarySite returns where an entry of the library is defined: among the block's inputs, if one has its name.
+func (b *Block) librarySite(entry int) site {
+	f := &b.Library[entry].Formula
+	if at := slices.IndexFunc(b.Inputs, func(input Formula) bool { return input.Name == f.Name }); at >= 0 {
+		return site{b, &b.Inputs[at], "inputs"}
+	}
+	return site{b, f, "library"}
 }
 
 // outputs compiles a block's characteristics: the library's as they are named, and then its own.
@@ -38,9 +47,17 @@ func (c *compiler) outputs(b *Block, on *grid) ([]output, error) {
 	for i, f := range b.Formulas {
 		s := site{b, &b.Formulas[i], "formulas"}
 		n := c.formula(place{site: s, on: on})
-		if outputs, problems = append(outputs, output{f.Name, n}), append(problems, n.err); n.err == nil && n.lacks != nil {
-			problems = append(problems, s.blame(fmt.Errorf("the study lacks %s; %s", near.List(n.lacks), supplyAdvice)))
+		problem := n.err
+		switch {
+		case f.Name == "date" || f.Name == "asset":
+			problem = s.blame(errors.New("date and asset head the keys of an export; choose another name"))
+		case slices.ContainsFunc(outputs, func(o output) bool { return o.Name == f.Name }):
+			problem = s.blame(fmt.Errorf("the library's %s is chosen too; choose another name or, to replace that one, "+
+				"move this formula to the inputs block", f.Name))
+		case problem == nil && n.lacks != nil:
+			problem = s.blame(fmt.Errorf("the study lacks %s; %s", near.List(n.lacks), supplyAdvice))
 		}
+		outputs, problems = append(outputs, output{s.formula, n}), append(problems, problem)
 	}
 	for i := range b.Inputs {
 		problems = append(problems, checkUsed(site{b, &b.Inputs[i], "inputs"}))
@@ -64,20 +81,22 @@ func (c *compiler) chosen(b *Block, on *grid) (outputs []output, err error) {
 				continue
 			}
 			found = true
-			if slices.ContainsFunc(outputs, func(o output) bool { return o.name == entry.Name }) {
+			if slices.ContainsFunc(outputs, func(o output) bool { return o.Name == entry.Name }) {
 				continue
 			}
-			switch n := c.formula(place{site: site{b, &b.Library[i].Formula, "library"}, on: on}); {
+			s := b.librarySite(i)
+			switch n := c.formula(place{site: s, on: on}); {
 			case n.err != nil:
 				problems = append(problems, n.err)
 			case n.lacks == nil:
-				outputs = append(outputs, output{entry.Name, n})
+				outputs = append(outputs, output{s.formula, n})
 			case choice != Available:
 				wanting, lacks = union(wanting, []string{entry.Name}), union(lacks, n.lacks)
 			}
 		}
 		if !found {
-			problems = append(problems, b.libraryErrorf("the library has no %q; %s", choice, near.Hint(choice, b.Library.choices())))
+			hint := near.Hint(choice, b.Library.choices())
+			problems = append(problems, b.libraryErrorf("the library has no %q; %s", choice, hint))
 		}
 	}
 	if wanting != nil {

@@ -3,9 +3,7 @@ package signals
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"hyfa.dev/hyfa/core/data"
@@ -13,8 +11,10 @@ import (
 	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/screen"
-	"hyfa.dev/hyfa/internal/near"
 )
+
+// mostValues limits a block's result as a table in a file is limited.
+const mostValues = 1e9
 
 // Data is what characteristics are computed from.
 type Data struct {
@@ -46,11 +46,16 @@ func (d Data) Compute(ctx context.Context, b *Block) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if values := len(periods) * len(d.Panel.Assets) * len(outputs); values > mostValues {
+		return nil, risk.Blame(fmt.Errorf("%d characteristics of %d assets on %d dates would take %d GB; choose fewer, "+
+			"or compute them less often", len(outputs), len(d.Panel.Assets), len(periods), values*8/1e9),
+			"characteristics", b.Name, "every")
+	}
 	r := &Result{Computed: data.Computed{Name: b.Name, Standardize: b.Standardize, Market: b.Market, Dates: dates}}
 	rows := r.layOut(d.Market(), periods, len(outputs))
 	var sinks []sink
 	for column, o := range outputs {
-		r.Columns, r.Formulas = append(r.Columns, o.name), append(r.Formulas, b.formulaOf(o.name))
+		r.Columns, r.Formulas = append(r.Columns, o.Name), append(r.Formulas, *o.Formula)
 		sinks = append(sinks, sink{o.node, func(asset int, values []float64, from, to int) {
 			for point, row := range rows[asset][from:to] {
 				if row >= 0 {
@@ -63,13 +68,6 @@ func (d Data) Compute(ctx context.Context, b *Block) (*Result, error) {
 		return nil, err
 	}
 	return r, risk.Blame(r.trim(), "characteristics", b.Name)
-}
-
-func (b *Block) formulaOf(name string) Formula {
-	if at := slices.IndexFunc(b.Formulas, func(f Formula) bool { return f.Name == name }); at >= 0 {
-		return b.Formulas[at]
-	}
-	return b.Library.find(name).Formula
 }
 
 // layOut makes room for the values, and returns the row of each asset on each date, or −1 if it is not listed.
@@ -99,45 +97,4 @@ func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (r
 		fill(r.Values.Row(row), nan)
 	}
 	return rows
-}
-
-// trim drops the dates before the first value, and warns of the columns that start later still.
-func (r *Result) trim() error {
-	never := len(r.Dates)
-	starts, firstRows := slices.Repeat([]int{never}, len(r.Columns)), []int{0}
-	for date := 0; date < never && slices.Contains(starts, never); date++ {
-		firstRows = append(firstRows, firstRows[date]+len(r.Assets[date]))
-		for row := firstRows[date]; row < firstRows[date+1]; row++ {
-			for column, value := range r.Values.Row(row) {
-				if !math.IsNaN(value) {
-					starts[column] = min(starts[column], date)
-				}
-			}
-		}
-	}
-	first := slices.Min(starts)
-	if first == never {
-		return errors.New("no characteristic has a value on any date; the data are shorter than its windows, " +
-			"or than the interval that every sets")
-	}
-	var empty, late []string
-	for column, start := range starts {
-		if start == never {
-			empty = append(empty, r.Columns[column])
-		} else if start > first {
-			late = append(late, r.Columns[column]+" on "+data.FormatDate(r.Dates[start]))
-		}
-	}
-	if empty != nil {
-		r.warnf("there is no value on any date for %s", near.List(empty))
-	}
-	if late != nil {
-		r.warnf("values start on %s, but for %s", data.FormatDate(r.Dates[first]), near.List(late))
-	}
-	r.Dates, r.Assets, r.Values = r.Dates[first:], r.Assets[first:], r.Values.Slice(firstRows[first], r.Values.Rows)
-	return nil
-}
-
-func (r *Result) warnf(format string, args ...any) {
-	r.Warnings = append(r.Warnings, fmt.Sprintf("characteristics %q: ", r.Name)+fmt.Sprintf(format, args...))
 }

@@ -31,8 +31,8 @@ term "wealth" {
 }
 
 term "week_return" {
-  about   = "The last whole week's return, once a week"
-  formula = weekly(compound(returns, weeks(1, 1)))
+  about   = "The last whole week's return, once a week, from when the market has 4 weeks before it"
+  formula = is_missing(market_weeks_4) ? null : weekly(compound(returns, weeks(1, 1)))
 }
 
 term "market_week" {
