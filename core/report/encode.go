@@ -31,10 +31,10 @@ func jsonFile(name string, content any) File {
 	}}
 }
 
-// exact returns the shortest text that reads back as x. NaN is an empty cell.
-func exact(x float64) string {
+// appendExact appends the shortest text that reads back as x. NaN is an empty cell.
+func appendExact(text []byte, x float64) []byte {
 	if math.IsNaN(x) {
-		return ""
+		return text
 	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return strconv.AppendFloat(text, x, 'g', -1, 64)
 }

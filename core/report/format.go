@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
 	"iter"
@@ -9,8 +8,6 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
-
-	"hyfa.dev/hyfa/core/data"
 )
 
 // Format is the format, and the extension, of the tables among the results. A pointer to one serves as a flag.
@@ -63,35 +60,6 @@ func (f Format) file(table string, columns []column, rows iter.Seq[[]any]) File 
 		write = writeParquet
 	}
 	return File{Name: table + "." + string(f), Write: func(w io.Writer) error { return write(w, columns, rows) }}
-}
-
-func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
-	table, cells := csv.NewWriter(w), make([]string, len(columns))
-	for i, c := range columns {
-		cells[i] = c.name
-	}
-	if err := table.Write(cells); err != nil {
-		return err
-	}
-	for row := range rows {
-		for i, cell := range row {
-			switch v := cell.(type) {
-			case float64:
-				cells[i] = exact(v)
-			case time.Time:
-				if cells[i] = ""; !v.IsZero() {
-					cells[i] = data.FormatDate(v)
-				}
-			default:
-				cells[i] = fmt.Sprint(v)
-			}
-		}
-		if err := table.Write(cells); err != nil {
-			return err
-		}
-	}
-	table.Flush()
-	return table.Error()
 }
 
 // orderedGroup keeps its columns' order, where a parquet.Group sorts them by name.
