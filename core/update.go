@@ -36,7 +36,8 @@ type Updated struct {
 
 // Update carries a model's walk on through the rows that are new since a state, which it does not change.
 // The forecast is that of a backtest whose first date follows the first update's last, except that statistical
-// factors keep their names and signs. If past data or the settings have changed, it starts again.
+// factors are rotated to stay as they were.
+// If past data or the settings have changed, it starts again.
 // The study's files need hold only recent rows, as the state keeps the earlier ones. A Panel must hold them all.
 func (o Orchestrator) Update(ctx context.Context, study Study, u Update) (*Updated, error) {
 	var archive data.Archive
@@ -81,16 +82,20 @@ func (o Orchestrator) Update(ctx context.Context, study Study, u Update) (*Updat
 		return nil, err
 	}
 	next.Ledger = state.NewLedger(j.setup(m), j.calendar.End, next.Checkpoint.Assets)
-	updated.finish()
+	updated.finish(from == nil || updated.Walked > 0)
 	return updated, nil
 }
 
-func (u *Updated) finish() {
+// finish gives the model the terms of the last one, and its warning.
+func (u *Updated) finish(isNew bool) {
 	f, factorReturns := u.Fitted, kernel.Matrix{}
 	if f.Explained != nil {
 		factorReturns = f.Explained.FactorReturns
 	}
-	f.Model, u.State.Axes = u.State.Axes.Follow(f.Assets, f.Model, factorReturns)
+	if isNew {
+		u.State.Axes = u.State.Axes.Follow(f.Assets, f.Model)
+	}
+	f.Model = u.State.Axes.Apply(f.Model, factorReturns)
 	if u.Restart != "" {
 		f.Warnings = slices.Insert(f.Warnings, 0, u.Restart+", so the model was fitted afresh")
 	}

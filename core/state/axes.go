@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,11 +14,12 @@ import (
 
 var statisticalName = regexp.MustCompile(`^stat_\d+$`)
 
-// Axes remember what each statistical factor's name stands for. A fit fixes neither their signs nor, where two are
-// about as strong, their order.
+// Axes remember what each statistical factor's name stands for. Any rotation of those factors gives the same
+// covariance, and from fit to fit they change signs, swap places and, where they are about as strong, blend.
 type Axes struct {
 	Assets  []string
-	Factors []Axis // of stat_1, stat_2, …
+	Factors []Axis        // of stat_1, stat_2, …
+	Turn    kernel.Matrix // the rotation from the last fit's factors, by row, to the axes that are not dormant
 }
 
 // Axis is a statistical factor as it was last exported.
@@ -28,38 +28,41 @@ type Axis struct {
 	Dormant   bool      // the last model did without it
 }
 
-// Follow returns the model of the given assets with each statistical factor under the name and sign of the axis that
-// it is most like, and the new axes. The factor returns, which may have no rows, change in place to match.
-// Only places and signs change, so the covariance stays the same.
-func (a Axes) Follow(assets []string, model *risk.Model, factorReturns kernel.Matrix) (*risk.Model, Axes) {
-	var columns []int
-	var found [][]float64
-	for j, name := range model.Factors {
-		if statisticalName.MatchString(name) {
-			columns, found = append(columns, j), append(found, mat.Col(nil, j, model.Exposures))
+// Follow returns the axes after a new model of the given assets: its statistical factors, rotated to lie as close to
+// the former axes as they can. Assets count by their precision, or the most volatile would decide.
+func (a Axes) Follow(assets []string, model *risk.Model) Axes {
+	var fitted [][]float64
+	for _, j := range statisticalColumns(model) {
+		fitted = append(fitted, mat.Col(nil, j, model.Exposures))
+	}
+	next, space := a.among(assets), space(model.Specific)
+	names := space.choose(next.Factors, fitted)
+	for len(names) < len(fitted) {
+		const faint = 1e-6 // so that a new name takes only what the others leave
+		own := slices.Clone(fitted[len(names)])
+		for i := range own {
+			own[i] *= faint
+		}
+		names, next.Factors = append(names, len(next.Factors)), append(next.Factors, Axis{Exposures: own})
+	}
+	next.Turn = identity(len(names))
+	if len(a.Factors) > 0 && len(names) > 0 {
+		overlap := mat.NewDense(len(names), len(names), nil)
+		overlap.Apply(func(f, n int, _ float64) float64 {
+			return space.dot(fitted[f], next.Factors[names[n]].Exposures)
+		}, overlap)
+		setNearestRotation(next.Turn, overlap)
+	}
+	for name := range next.Factors {
+		next.Factors[name].Dormant = !slices.Contains(names, name)
+	}
+	if len(names) > 0 {
+		turned := next.Apply(model, kernel.Matrix{})
+		for n, j := range statisticalColumns(turned) {
+			next.Factors[names[n]].Exposures = mat.Col(nil, j, turned.Exposures)
 		}
 	}
-	next := a.among(assets)
-	pairs := match(found, next.Factors, model.Specific)
-	next.Factors = append(next.Factors, make([]Axis, max(0, len(found)-len(next.Factors)))...)
-	for i := range next.Factors {
-		next.Factors[i].Dormant = true
-	}
-	if len(found) == 0 {
-		return model, next
-	}
-	r := relabelling{risk.FullSet(len(model.Factors)).Candidates, slices.Repeat([]float64{1}, len(model.Factors))}
-	names := slices.Clone(model.Factors)
-	for i, p := range pairs {
-		j := columns[i]
-		r.sources[j], r.signs[j], names[j] = columns[p.factor], math.Copysign(1, p.likeness), "stat_"+strconv.Itoa(p.axis+1)
-	}
-	followed := r.model(model, names)
-	r.columns(factorReturns)
-	for i, p := range pairs {
-		next.Factors[p.axis] = Axis{Exposures: mat.Col(nil, columns[i], followed.Exposures)}
-	}
-	return followed, next
+	return next
 }
 
 // among returns a copy of the axes on other assets.
@@ -81,88 +84,114 @@ func (a Axes) among(assets []string) Axes {
 	return next
 }
 
-type pair struct {
-	factor, axis int
-	likeness     float64 // negative if they point opposite ways
+// space is the assets' specific variances.
+type space []float64
+
+func (s space) dot(x, y []float64) (sum float64) {
+	for i, variance := range s {
+		sum += x[i] * y[i] / variance
+	}
+	return sum
 }
 
-// match gives every factor an axis, the most alike first, and returns the pairs by axis. Factors that are left over
-// get new axes.
-func match(factors [][]float64, axes []Axis, specific []float64) []pair {
+// choose returns, ascending, the axes of which the factors span the most: one for each, if there are enough.
+func (s space) choose(axes []Axis, factors [][]float64) []int {
 	const dormantShare = 0.5 // so that a name returns only for a factor that is clearly its own
-	var all, taken []pair
-	for f, factor := range factors {
-		for a, axis := range axes {
-			likeness := cosine(factor, axis.Exposures, specific)
-			if axis.Dormant {
-				likeness *= dormantShare
+	order, spanned := risk.FullSet(len(axes)).Candidates, make([]float64, len(axes))
+	if len(axes) <= len(factors) {
+		return order
+	}
+	for _, factor := range factors {
+		length := s.dot(factor, factor)
+		for i, axis := range axes {
+			if overlap := s.dot(factor, axis.Exposures); overlap != 0 {
+				spanned[i] += overlap * overlap / length / s.dot(axis.Exposures, axis.Exposures)
 			}
-			all = append(all, pair{f, a, likeness})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b pair) int { return cmp.Compare(math.Abs(b.likeness), math.Abs(a.likeness)) })
-	placed, used := make([]bool, len(factors)), make([]bool, len(axes))
-	for _, p := range all {
-		if !placed[p.factor] && !used[p.axis] {
-			placed[p.factor], used[p.axis], taken = true, true, append(taken, p)
+	for i, axis := range axes {
+		if axis.Dormant {
+			spanned[i] *= dormantShare
 		}
 	}
-	slices.SortFunc(taken, func(a, b pair) int { return a.axis - b.axis })
-	for f := range factors {
-		if !placed[f] {
-			taken = append(taken, pair{f, len(taken), 1})
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(spanned[b], spanned[a]) })
+	return slices.Sorted(slices.Values(order[:len(factors)]))
+}
+
+// setNearestRotation solves the orthogonal Procrustes problem: dst is U·Vᵀ, where overlap is U·Σ·Vᵀ.
+// If that cannot be had, dst stays.
+func setNearestRotation(dst kernel.Matrix, overlap *mat.Dense) {
+	var svd mat.SVD
+	if svd.Factorize(overlap, mat.SVDFull) {
+		var u, v mat.Dense
+		svd.UTo(&u)
+		svd.VTo(&v)
+		dst.Dense().Mul(&u, v.T())
+	}
+}
+
+// Apply returns the model that the axes followed, in their terms. Its factor returns, which may have no rows, change in
+// place to match. The covariance stays the same, but for rounding.
+func (a Axes) Apply(model *risk.Model, factorReturns kernel.Matrix) *risk.Model {
+	columns := statisticalColumns(model)
+	if len(columns) == 0 {
+		return model
+	}
+	turned, rest := *model, columns
+	turned.Factors, turned.Exposures = slices.Clone(model.Factors), mat.DenseCopyOf(model.Exposures)
+	for name, axis := range a.Factors {
+		if !axis.Dormant {
+			turned.Factors[rest[0]], rest = "stat_"+strconv.Itoa(name+1), rest[1:]
 		}
 	}
-	return taken
-}
-
-// cosine weighs each asset by its precision, or the most volatile would decide. It is 0 if x or y is.
-func cosine(x, y, specific []float64) float64 {
-	var xy, xx, yy float64
-	for i, variance := range specific {
-		weight := 1 / variance
-		xy, xx, yy = xy+weight*x[i]*y[i], xx+weight*x[i]*x[i], yy+weight*y[i]*y[i]
+	a.rotate(kernel.View(turned.Exposures), columns)
+	a.rotate(factorReturns, columns)
+	if x := mat.DenseCopyOf(model.FactorCovariance); !areStandard(x, columns) {
+		a.rotate(kernel.View(x), columns)
+		x = mat.DenseCopyOf(x.T())
+		a.rotate(kernel.View(x), columns)
+		turned.FactorCovariance = mat.NewSymDense(len(model.Factors), x.RawMatrix().Data)
 	}
-	if xy == 0 {
-		return 0
-	}
-	return xy / math.Sqrt(xx) / math.Sqrt(yy)
+	return &turned
 }
 
-// relabelling makes factor j the former factor sources[j] times signs[j].
-type relabelling struct {
-	sources []int
-	signs   []float64
-}
-
-func (r relabelling) model(m *risk.Model, names []string) *risk.Model {
-	relabelled := *m
-	relabelled.Factors, relabelled.Exposures = names, mat.DenseCopyOf(m.Exposures)
-	r.columns(kernel.View(relabelled.Exposures))
-	relabelled.FactorCovariance = mat.NewSymDense(len(names), nil)
-	for i, from := range r.sources {
-		for j, to := range r.sources[:i+1] {
-			relabelled.FactorCovariance.SetSym(i, j, signed(r.signs[i]*r.signs[j], m.FactorCovariance.At(from, to)))
-		}
-	}
-	return &relabelled
-}
-
-// columns relabels those of m in place.
-func (r relabelling) columns(m kernel.Matrix) {
-	former := make([]float64, m.Cols)
+// rotate multiplies the given columns of m by Turn.
+func (a Axes) rotate(m kernel.Matrix, columns []int) {
+	turned := make([]float64, len(columns))
 	for i := range m.Rows {
-		copy(former, m.Row(i))
-		for j, source := range r.sources {
-			m.Set(i, j, signed(r.signs[j], former[source]))
+		row := m.Row(i)
+		clear(turned)
+		for f, column := range columns {
+			for n, share := range a.Turn.Row(f) {
+				turned[n] += row[column] * share
+			}
+		}
+		for n, column := range columns {
+			row[column] = turned[n]
 		}
 	}
 }
 
-// signed makes no −0, which a table would show.
-func signed(sign, value float64) float64 {
-	if value == 0 {
-		return value
+// areStandard reports whether factors have unit variances and no covariances, which rotating would only blur.
+func areStandard(covariance *mat.Dense, factors []int) bool {
+	standard := identity(covariance.RawMatrix().Rows)
+	differs := func(j int) bool { return !slices.Equal(covariance.RawRowView(j), standard.Row(j)) }
+	return !slices.ContainsFunc(factors, differs)
+}
+
+func identity(size int) kernel.Matrix {
+	m := kernel.NewMatrix(size, size)
+	for i := range size {
+		m.Set(i, i, 1)
 	}
-	return sign * value
+	return m
+}
+
+func statisticalColumns(model *risk.Model) (columns []int) {
+	for j, name := range model.Factors {
+		if statisticalName.MatchString(name) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
 }

@@ -35,6 +35,7 @@ func (c *codec) state(s *State) {
 		c.bool(&a.Dormant)
 		c.floats(&a.Exposures)
 	})
+	c.matrix(&s.Axes.Turn)
 	list(c, (*[]data.Archived)(&s.Archive), c.archived)
 }
 
