@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -105,7 +106,14 @@ func load(t *testing.T, vendor *rt.Vendor, rows int) *data.Panel {
 // update makes one from the state as a file would give it back.
 func update(t *testing.T, o core.Orchestrator, study core.Study, from *core.Updated) *core.Updated {
 	t.Helper()
-	var request core.Update
+	return updateThrough(t, o, study, from, time.Time{})
+}
+
+func updateThrough(
+	t *testing.T, o core.Orchestrator, study core.Study, from *core.Updated, date time.Time,
+) *core.Updated {
+	t.Helper()
+	request := core.Update{Date: date}
 	if from != nil {
 		var file bytes.Buffer
 		rt.Check(t, from.State.Write(&file))
