@@ -37,7 +37,7 @@ func (d *desk) newLimiter(limit Limit) (l limiter, err error) {
 	case l.OfModel && l.Only != nil:
 		err = risk.OptionErrorf("only", "chooses within a block of the data, not among a model's factors")
 	case !l.OfModel:
-		if l.view, err = d.panel.Columns([]string{l.On}); err == nil {
+		if l.view, err = d.columns([]string{l.On}); err == nil {
 			err = l.checkOnly(d.rows[0]-1, len(d.panel.Dates)-1)
 		}
 	}

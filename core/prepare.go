@@ -28,6 +28,7 @@ type prepared struct {
 	market   func() *portfolio.Market // made on first use
 
 	characteristics []*signals.Result
+	foresight       map[string][]data.Foresight // of the views checked so far, by their names
 
 	readings []data.Reading
 	warnings []string
@@ -59,7 +60,7 @@ func (o Orchestrator) prepare(
 	if len(study.Models) == 0 && (study.Backtest != nil || len(study.Jobs)+len(study.Characteristics) == 0) {
 		return nil, errNoModel
 	}
-	j := &prepared{study: study}
+	j := &prepared{study: study, foresight: map[string][]data.Foresight{}}
 	var problems []error
 	for i, model := range study.Models {
 		m, err := o.resolve(model)
@@ -156,7 +157,7 @@ func (o Orchestrator) plan(ctx context.Context, j *prepared, m *planned) (err er
 		return risk.Blame(fmt.Errorf("leaves model %q nothing to fit on: only %d periods come before the first forecast",
 			m.Name, j.calendar.First), "backtest", "warmup")
 	}
-	if m.view, err = j.panel.Columns(m.Exposures); err != nil {
+	if m.view, err = j.columns(m.Exposures); err != nil {
 		return risk.Blame(err, "model", m.Name, "exposures")
 	}
 	if m.inputs, err = j.inputsOf(m); err != nil {

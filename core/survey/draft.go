@@ -12,6 +12,10 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
+// bestHonestSkill is the rank correlation with later returns from which a draft leaves an exposure out.
+// Strong real signals reach 0.1.
+const bestHonestSkill = 0.3
+
 // Draft is a first study for some files.
 type Draft struct {
 	Files  []*data.Profile
@@ -107,11 +111,11 @@ func tryBlock(ctx context.Context, panel data.Panel, f *data.Profile, name strin
 		_, err := view.At(period)
 		return err == nil
 	})
-	if block.Industries {
-		return first, nil, nil
+	var foreseeing []string
+	for _, f := range view.Foresight(bestHonestSkill) {
+		foreseeing = append(foreseeing, f.Name)
 	}
-	columns, err := foreseeing(&panel, view, first)
-	return first, columns, err
+	return first, foreseeing, nil
 }
 
 // allow lets models use a block, or else those of its columns that foresee nothing.

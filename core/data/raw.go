@@ -1,0 +1,143 @@
+package data
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Raw walks through a view's exposures as they were given: not standardised, and NaN where they are missing.
+// Between its moves, any number of goroutines may read it.
+type Raw struct {
+	Columns []RawColumn // without industries, or the column of ones that a block adds
+
+	panel      *Panel
+	everyone   []bool
+	cursors    []*rawCursor
+	industries *rawCursor // of the view's first block of them; may be nil
+}
+
+type rawCursor struct {
+	cursor
+	fresh bool // its last move took in new rows
+}
+
+// RawColumn is one exposure of a [Raw].
+type RawColumn struct {
+	Name        string
+	Standardize Standardize // as its block asks
+
+	from      *rawCursor
+	candidate int
+}
+
+// Without returns a view of those of v's candidates that another view lacks.
+func (v *View) Without(other *View) *View {
+	rest, unwanted := &View{panel: v.panel, members: make([]bool, len(v.members))}, other.Names()
+	for _, c := range v.cursors {
+		chosen := slices.DeleteFunc(slices.Clone(c.chosen), func(i int) bool {
+			return slices.Contains(unwanted, c.candidates[i])
+		})
+		if len(chosen) > 0 {
+			rest.cursors = append(rest.cursors, &cursor{block: c.block, chosen: chosen})
+		}
+	}
+	return rest
+}
+
+// Raw returns a walk through the view's exposures, which leaves the view as it is.
+func (v *View) Raw() *Raw {
+	r := &Raw{panel: v.panel, everyone: slices.Repeat([]bool{true}, len(v.members))}
+	for _, c := range v.cursors {
+		own := &rawCursor{cursor: cursor{block: c.block, chosen: c.chosen}}
+		if r.cursors = append(r.cursors, own); c.Industries && r.industries == nil {
+			r.industries = own
+		}
+		for _, candidate := range c.chosen {
+			if !c.Industries && (!c.Market || candidate > 0) {
+				r.Columns = append(r.Columns, RawColumn{c.candidates[candidate], c.Standardize, own, candidate})
+			}
+		}
+	}
+	return r
+}
+
+// First returns the first period before which a row of some column is known, or else the number of periods.
+func (r *Raw) First() int {
+	first := len(r.panel.Dates)
+	for _, c := range r.Columns {
+		first = min(first, r.panel.firstAfter(c.from.timeline[0].known))
+	}
+	return first
+}
+
+// MoveBefore takes in the rows that are known at the close before a period.
+func (r *Raw) MoveBefore(period int) {
+	date := r.panel.closeBefore(period)
+	for _, c := range r.cursors {
+		c.fresh = c.moveTo(c.knownAt(date), r.everyone)
+	}
+}
+
+// Fresh reports whether the last move was the first, or took in rows of the column's block.
+func (c RawColumn) Fresh() bool { return c.from.fresh }
+
+// Read sets dst to the latest value of each of the panel's assets.
+func (c RawColumn) Read(dst []float64) {
+	for asset := range dst {
+		dst[asset] = c.from.given(c.candidate, asset)
+	}
+}
+
+// Standardized sets dst to what a model would get of values that were read, which are also given in ascending order.
+func (c RawColumn) Standardized(dst, values, sorted []float64) {
+	copy(dst, values)
+	c.Standardize.apply(dst, sorted)
+}
+
+// Industry is the assets that have a label, which is empty for those that have none.
+type Industry struct {
+	Label  string
+	Assets []int
+}
+
+// Industries divides all the assets by the view's first block of industries, in the order of the labels.
+// If the last move cannot have changed them, it returns those given.
+func (r *Raw) Industries(last []Industry) []Industry {
+	c := r.industries
+	switch {
+	case last != nil && (c == nil || !c.fresh):
+		return last
+	case c == nil:
+		return []Industry{{Assets: sequence(len(r.everyone))}}
+	}
+	members := map[string][]int{}
+	for asset, at := range c.latest {
+		label := ""
+		if at >= 0 {
+			label = c.labels[c.timeline[at].row]
+		}
+		members[label] = append(members[label], asset)
+	}
+	var industries []Industry
+	for _, label := range slices.Sorted(maps.Keys(members)) {
+		industries = append(industries, Industry{label, members[label]})
+	}
+	return industries
+}
+
+// closeBefore returns the date from which a period's returns are measured.
+func (p *Panel) closeBefore(period int) time.Time {
+	if period > 0 {
+		return p.Dates[period-1]
+	}
+	return newClock(p, &grid{}).opening
+}
+
+// firstAfter returns the first period before which a row is known, or else the number of periods.
+func (p *Panel) firstAfter(known time.Time) int {
+	if known.Before(p.Dates[0]) && !known.After(p.closeBefore(0)) {
+		return 0
+	}
+	return min(p.firstFrom(known)+1, len(p.Dates))
+}
