@@ -94,12 +94,18 @@ func (s side) scale() float64 {
 // Hold earns a row's returns, lets the weights drift, and returns the period's return before costs.
 // A portfolio that loses all its value is left with nothing.
 func (a *Account) Hold(row int) float64 {
-	gross := a.market.Return(row, a.held)
-	turnover := a.traded / 2
+	traded, turnover := a.traded, a.traded/2
 	if !a.opened {
 		turnover, a.opened = 0, len(a.held.Assets) > 0
 	}
-	a.ledger.add(a.market.Dates[row], gross, gross-a.cost*a.traded*(1+gross), turnover)
+	gross := a.Drift(row)
+	a.ledger.add(a.market.Dates[row], gross, gross-a.cost*traded*(1+gross), turnover)
+	return gross
+}
+
+// Drift is [Account.Hold] without an entry in the ledger.
+func (a *Account) Drift(row int) float64 {
+	gross := a.market.Return(row, a.held)
 	if a.traded = 0; gross <= -1 {
 		a.held = Holdings{}
 	}

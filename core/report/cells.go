@@ -33,6 +33,14 @@ func percent(fraction float64, decimals int) string {
 	return fixed(100*fraction, decimals) + "%"
 }
 
+// signedPercent is percent with a true minus sign, for the page.
+func signedPercent(fraction float64, decimals int) string {
+	if !finite(fraction) {
+		return missing
+	}
+	return figure(100*fraction, decimals) + "%"
+}
+
 func withError(x, stderr float64) string {
 	if !finite(x) || !finite(stderr) {
 		return fixed(x, 2)

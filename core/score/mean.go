@@ -3,7 +3,6 @@ package score
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -16,13 +15,19 @@ type Mean struct {
 
 // MeanOf estimates the error with Bartlett weights 1 − lag/S, where S = ⌊√n⌋. Differences between risk models last
 // for months, which the customary handful of lags would miss; few degrees of freedom are the price.
-func MeanOf(x []float64) Mean {
-	m := Mean{Value: stat.Mean(x, nil), Stderr: math.NaN()}
+func MeanOf(x []float64) Mean { return MeanOver(x, int(math.Sqrt(float64(len(x))))) }
+
+// MeanOver is [MeanOf] with S = width, which is one more than the number of lags, and less than n.
+func MeanOver(x []float64, width int) Mean {
+	m := Mean{Stderr: math.NaN()}
+	for _, value := range x { // gonum's sum rounds by the slice's alignment
+		m.Value += value
+	}
+	m.Value /= float64(len(x))
 	if len(x) < 2 {
 		return m
 	}
 	// The weighted sum of autocovariances equals the mean square of the sums over a sliding window of S.
-	width := int(math.Sqrt(float64(len(x))))
 	var window, squares float64
 	for t := range len(x) + width - 1 {
 		if t < len(x) {

@@ -73,6 +73,12 @@ var intervals = map[Every]struct {
 	EveryYear:    {1, time.Time.Year},
 }
 
+// Separates reports whether the dates of two periods lie in different intervals.
+func (e Every) Separates(a, b time.Time) bool {
+	of := intervals[e].of
+	return of == nil || of(a) != of(b)
+}
+
 // schedule returns the last period of each interval that is over, and the date from which that is known.
 //
 // A period ends its interval at once if the next one is due in another. If a holiday closes the market for the rest of

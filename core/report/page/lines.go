@@ -19,6 +19,8 @@ type Lines struct {
 
 	// A panel has half the width and no names at the lines' ends, and lets faint lines run off it.
 	Panel bool
+	Keyed bool // a legend of the named series stands above the chart
+	Rough bool // half the detail, for pages of many charts
 }
 
 // Series has a value for each date. NaN is a gap.
@@ -31,12 +33,14 @@ type Series struct {
 type plot struct {
 	Title, Class   string
 	XTitle         string
+	Keys           Legend
 	XTicks, YTicks []tick
 	Rules          []percent
 	Band           *stretch
 	Strokes        []stroke
 	Ends           []end
 	Dots           []dot
+	Boxes          []box
 }
 
 type stretch struct{ From, Length percent }
@@ -66,6 +70,12 @@ func (l Lines) layout() (string, any) {
 	if l.Panel {
 		p.Class, ticks, buckets = "panel", 4, 100
 	}
+	if l.Rough {
+		buckets /= 2
+	}
+	if l.Keyed {
+		p.Keys = legendOf(l.Series)
+	}
 	p.XTicks, p.YTicks = dateTicks(l.Dates, ticks), y.ticks(ticks+1)
 	for _, level := range l.Rules {
 		p.Rules = append(p.Rules, y.at(level))
@@ -90,6 +100,15 @@ func (l Lines) layout() (string, any) {
 	slices.Reverse(p.Ends)
 	spread(p.Ends)
 	return "plot", p
+}
+
+func legendOf(series []Series) (legend Legend) {
+	for _, s := range series {
+		if s.Name != "" {
+			legend = append(legend, s.Key)
+		}
+	}
+	return legend
 }
 
 // spread moves names apart until none covers another.

@@ -50,7 +50,16 @@ type (
 	Panels []Block
 	// Legend names the lines of the charts after it.
 	Legend []Key
+	// Chips are many small figures, each after its label.
+	Chips []Tile
 )
+
+// Fold shows only its title until it is opened, or a link to its ID is followed.
+type Fold struct {
+	ID, Title, Aside string
+	Open             bool
+	Blocks           []Block
+}
 
 // Tile is a key figure.
 type Tile struct {
@@ -77,6 +86,8 @@ func (l List) layout() (string, any)     { return "list", l }
 func (t Tiles) layout() (string, any)    { return "tiles", t }
 func (p Panels) layout() (string, any)   { return "panels", p }
 func (l Legend) layout() (string, any)   { return "legend", l }
+func (c Chips) layout() (string, any)    { return "chips", c }
+func (f Fold) layout() (string, any)     { return "fold", f }
 
 var (
 	//go:embed page.html

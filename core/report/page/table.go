@@ -26,6 +26,7 @@ const (
 // Cell is a text or a drawing.
 type Cell struct {
 	Text    string
+	Link    string // the ID of a Fold that the text leads to
 	Aside   string // fainter, after the text
 	Rank    int    // a numbered badge before the text; 0 is none
 	Ink     Ink    // of the badge
