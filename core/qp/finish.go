@@ -9,13 +9,13 @@ import (
 // finish clears away dust, and returns the solution if it is optimal for the form as it was given.
 func (s *solver) finish(given *form) (*Solution, error) {
 	s.form = given
-	raw, size := slices.Clone(s.weights), s.size()
+	raw, size := slices.Clone(s.weights), s.size
 	var miss float64
 	for _, dust := range []float64{tolerated / 2, 10 * aimed, 0} {
 		for i, w := range raw {
 			s.weights[i] = s.snap(i, w, dust*size)
 		}
-		s.measure(s.values, s.weights)
+		s.remeasure()
 		if miss = s.miss(); miss <= tolerated {
 			return s.solution(), nil
 		}
@@ -65,7 +65,7 @@ func (s *solver) miss() float64 {
 			worst = max(worst, below)
 		}
 	}
-	return max(s.residual(), worst/(10*s.slopeScale()+1e-4*sumAbs(s.duals[s.k:])))
+	return max(s.residual(), worst/(10*s.steepness+1e-4*sumAbs(s.duals[s.k:])))
 }
 
 func (s *solver) solution() *Solution {
@@ -76,7 +76,7 @@ func (s *solver) solution() *Solution {
 	for d, distance := range s.distances {
 		objective += distance.Cost * s.values[s.rows.Rows+d]
 	}
-	solution, near := &Solution{Weights: slices.Clip(s.weights), Objective: objective, Iterations: s.steps}, tolerated*s.size()
+	solution, near := &Solution{Weights: slices.Clip(s.weights), Objective: objective, Iterations: s.steps}, tolerated*s.size
 	for j, value := range s.values[s.k:] {
 		if value <= s.floor[j]+near || value >= s.ceiling[j]-near {
 			solution.Binding = append(solution.Binding, s.names[j])

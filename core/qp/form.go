@@ -21,13 +21,18 @@ type form struct {
 	centered   []float64     // F·center
 
 	center, linear, lower, upper []float64
-	specific, variance           []float64
+	specific, volatility         []float64
 
 	floor, ceiling []float64 // of each limit
 	names          []string
 	distances      []Distance
 
-	unit float64 // a guess at ‖w‖₁
+	// The scales that do not depend on the weights.
+	unit          float64 // a guess at ‖w‖₁
+	costs         float64 // of all distances
+	steepest      float64 // the most that they and the linear term add to a slope
+	wildest       float64 // the highest volatility
+	leastExposure float64 // the centre's volatility before any cancellation, and a little more
 }
 
 func newForm(e *kernel.Engine, p Problem) (*form, error) {
@@ -38,7 +43,7 @@ func newForm(e *kernel.Engine, p Problem) (*form, error) {
 	n, k := rows.Cols, rows.Rows-len(p.Limits)
 	f := &form{
 		engine: e, n: n, k: k, rows: rows, covariance: p.Risk.Covariance, centered: vector(k),
-		center: vector(n), linear: orAll(p.Linear, n, 0), variance: vector(n), specific: p.Risk.Specific,
+		center: vector(n), linear: orAll(p.Linear, n, 0), volatility: vector(n), specific: p.Risk.Specific,
 		lower: orAll(p.Lower, n, math.Inf(-1)), upper: orAll(p.Upper, n, math.Inf(1)),
 	}
 	if f.covariance != nil {
@@ -46,9 +51,11 @@ func newForm(e *kernel.Engine, p Problem) (*form, error) {
 	}
 	copy(f.center, p.Center)
 	e.MulT(asRow(f.centered), asRow(f.center), f.factors())
-	e.ColumnDots(asRow(f.variance), f.factors(), f.factors())
-	floats.Add(f.variance, f.specific)
-	if !allowed(sumAbs(f.variance), 0) {
+	e.ColumnDots(asRow(f.volatility), f.factors(), f.factors())
+	for i, common := range f.volatility {
+		f.volatility[i] = math.Sqrt(common + f.specific[i])
+	}
+	if !allowed(sumAbs(f.volatility), 0) {
 		return nil, errors.New("the risk model's exposures are not all finite")
 	}
 	for j, l := range p.Limits {
@@ -61,10 +68,13 @@ func newForm(e *kernel.Engine, p Problem) (*form, error) {
 	}
 	for _, d := range p.Distances {
 		d.From = orAll(d.From, n, 0)
-		f.distances = append(f.distances, d)
+		f.distances, f.costs = append(f.distances, d), f.costs+d.Cost
 		f.addLimit(d.Name, math.Inf(-1), d.Max)
 	}
-	f.unit = f.guessSize()
+	f.unit, f.steepest, f.wildest = f.guessSize(), f.costs+maxAbs(f.linear), maxAbs(f.volatility)
+	for i, volatility := range f.volatility {
+		f.leastExposure += volatility * (math.Abs(f.center[i]) + 1e-3*f.unit/float64(n))
+	}
 	return f, nil
 }
 
@@ -88,8 +98,8 @@ func (f *form) guessSize() float64 {
 	for i, lower := range f.lower {
 		forced += math.Abs(clamp(0, lower, f.upper[i]))
 		room += f.upper[i] - lower
-		if f.variance[i] > 0 {
-			wanted += math.Abs(f.linear[i]) / f.variance[i]
+		if volatility := f.volatility[i]; volatility > 0 {
+			wanted += math.Abs(f.linear[i]) / (volatility * volatility)
 		}
 	}
 	for j, floor := range f.floor {

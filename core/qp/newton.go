@@ -11,15 +11,17 @@ import (
 // newton is the room in which steps are found.
 type newton struct {
 	elimination
-	free, headings []int
-	gathered       kernel.Matrix // the free assets' columns of every dual's row
-	reduced        reduced
+	free     []int
+	headings []float64     // of the free assets
+	gathered kernel.Matrix // the free assets' columns of every dual's row
+	reduced  reduced
 }
 
 // direct sets the step: the best move of the duals if no weight met a bound or a kink, or left one.
 // It eliminates the factors or the free weights, whichever are fewer, which leaves a problem in the limits alone.
-func (s *solver) direct(leash float64) bool {
-	s.gather()
+func (s *solver) direct() bool {
+	// Along a flat direction, damping keeps the multipliers from growing until the weights drown in their rounding.
+	damping := max(s.residual(), aimed) * s.size / (10 * (s.steepness + maxAbs(s.duals[s.k:])))
 	k, limits, r := s.k, len(s.floor), &s.reduced
 	pivots, sign, wide := k, 1.0, len(s.free) < k || s.covariance != nil
 	if wide {
@@ -40,9 +42,10 @@ func (s *solver) direct(leash float64) bool {
 			r.curvature.Set(i, j, sign*row[i])
 			r.curvature.Set(j, i, sign*row[i])
 		}
-		r.noise[j] = 1e-13*max(r.noise[j], sign*row[j]) + s.damping*s.stiffness[j] + leash
+		r.noise[j] = 1e-13*max(r.noise[j], sign*row[j]) + damping
 		r.shift[j] = row[limits]
 	}
+	r.slack = aimed / 4 * s.size
 	r.solve(s.form, s.duals[k:], s.values[k:], s.step[k:])
 
 	x := make([]float64, s.m.Cols)
@@ -73,7 +76,7 @@ func (s *solver) gather() {
 		row := s.gathered.Row(s.rows.Rows + d)
 		for c, i := range s.free {
 			if row[c] = side(s.weights[i], k.from[i]); s.weights[i] == k.from[i] {
-				row[c] = float64(s.headings[c])
+				row[c] = s.headings[c]
 			}
 		}
 	}

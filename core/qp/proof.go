@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// absurd is a weight, over the portfolio's size, that is too large to count as a way out of a conflict.
+const absurd = 1e6
+
 // infeasible is a proof that no weights obey the limits: a combination of them that none within their bounds obeys.
 type infeasible struct {
 	multipliers []float64 // of the limits
@@ -64,15 +67,4 @@ func (s *solver) cheapest(i int, slope float64, prices []float64, negligible flo
 		try(clamp(k.from[i], lower, upper))
 	}
 	return least
-}
-
-// widen returns the form with every limit looser by a margin.
-func (f *form) widen(margin float64) *form {
-	wide := *f
-	wide.floor, wide.ceiling = slices.Clone(f.floor), slices.Clone(f.ceiling)
-	for j := range f.floor {
-		wide.floor[j] -= margin
-		wide.ceiling[j] += margin
-	}
-	return &wide
 }

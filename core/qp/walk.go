@@ -1,7 +1,5 @@
 package qp
 
-import "math"
-
 // Given the duals, each weight minimises a parabola with a kink at each distance's origin, between its bounds.
 // The solver keeps the weight and the slope just above it, and updates both by differences. Computing the weight
 // afresh would divide the rounding error of the whole gradient by a curvature that may be tiny.
@@ -37,7 +35,7 @@ func (s *solver) walk(i int, w, slope float64) (float64, float64) {
 		if best := w - slope/curvature; best < next {
 			return best, 0
 		}
-		w, slope = next, math.Min(slope+curvature*(next-w), 0)+s.jump(i, next)
+		w, slope = next, min(slope+curvature*(next-w), 0)+s.jump(i, next)
 	}
 	for w > s.lower[i] {
 		below := slope - s.jump(i, w)
@@ -53,13 +51,13 @@ func (s *solver) walk(i int, w, slope float64) (float64, float64) {
 		if best := w - below/curvature; best > next {
 			return best, s.jump(i, best)
 		}
-		w, slope = next, math.Max(below-curvature*(w-next), 0)
+		w, slope = next, max(below-curvature*(w-next), 0)
 	}
 	return w, slope
 }
 
 // heading returns 1 if asset i is free to move up at no first-order cost, else −1 if it is free to move down, else 0.
-func (s *solver) heading(i int) int {
+func (s *solver) heading(i int) float64 {
 	switch w, slope := s.weights[i], s.slopes[i]; {
 	case slope == 0 && w < s.upper[i]:
 		return 1
@@ -82,8 +80,5 @@ func (s *solver) settle() {
 		}
 		s.weights[i], s.slopes[i] = s.walk(i, w, slope)
 	}
-	s.measure(s.values, s.weights)
+	s.remeasure()
 }
-
-// pull returns the curvature that ties asset i to its anchor.
-func (s *solver) pull(i int) float64 { return s.curvature[i] - s.specific[i] }
