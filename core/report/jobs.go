@@ -28,14 +28,16 @@ type jobsJSON struct {
 	Optimizations object              `json:"optimizations,omitempty"`
 	Tracking      object              `json:"tracking,omitempty"`
 	FactorTests   object              `json:"factor_tests,omitempty"`
+	JobSeconds    map[string]number   `json:"job_seconds,omitempty"`
 	JobWarnings   map[string][]string `json:"job_warnings,omitempty"`
 	JobFailures   map[string]string   `json:"job_failures,omitempty"`
 }
 
 func newJobsJSON(r *core.Results) jobsJSON {
-	jobs := jobsJSON{object{}, object{}, object{}, map[string][]string{}, map[string]string{}}
+	jobs := jobsJSON{object{}, object{}, object{}, map[string]number{}, map[string][]string{}, map[string]string{}}
 	for _, job := range finishedJobs(r) {
 		job.addSummary(&jobs)
+		jobs.JobSeconds[job.Name] = number(job.Seconds)
 	}
 	for _, job := range r.Jobs {
 		if job.Err != nil {
