@@ -22,7 +22,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import psutil
 from numpy.typing import NDArray
 from sklearn.decomposition import FactorAnalysis
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -196,6 +195,8 @@ def reading(bench: Bench) -> None:
 
 def peak_memory(command: list[str]) -> int:
     """Return the most resident memory that a command and its children held together, in bytes."""
+    import psutil  # here, so that the other benchmarks can do without it
+
     peak, process = 0, psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         try:

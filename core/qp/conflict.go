@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -68,7 +67,7 @@ func (p Problem) only(rules []int) Problem {
 }
 
 // explain drops each rule in turn for good if the others still conflict, and names those that are left.
-func explain(ctx context.Context, e *kernel.Engine, p Problem, proof *infeasible) error {
+func (p Problem) explain(ctx context.Context, f *form, proof *infeasible) error {
 	names := p.ruleNames()
 	rules := proof.involved(risk.FullSet(len(names)).Candidates)
 	for _, rule := range slices.Backward(slices.Clone(rules)) {
@@ -77,11 +76,11 @@ func explain(ctx context.Context, e *kernel.Engine, p Problem, proof *infeasible
 			continue
 		}
 		others := slices.Delete(slices.Clone(rules), place, place+1)
-		if _, err := optimise(ctx, e, p.only(others)); errors.As(err, &proof) {
+		if _, err := f.solveRelated(ctx, p.only(others)); errors.As(err, &proof) {
 			rules = proof.involved(others)
 		}
 	}
-	conflict := &Conflict{Reason: p.shortfall(ctx, e, rules)}
+	conflict := &Conflict{Reason: p.shortfall(ctx, f, rules)}
 	for _, rule := range rules {
 		if !slices.Contains(conflict.Limits, names[rule]) {
 			conflict.Limits = append(conflict.Limits, names[rule])
@@ -105,11 +104,11 @@ func (proof *infeasible) involved(rules []int) []int {
 }
 
 // shortfall says how near the last limit or distance of a conflict can come, under the other rules.
-func (p Problem) shortfall(ctx context.Context, e *kernel.Engine, rules []int) string {
+func (p Problem) shortfall(ctx context.Context, f *form, rules []int) string {
 	place, _ := slices.BinarySearch(rules, len(p.Limits)+len(p.Distances))
 	rule, n := rules[place-1], p.Risk.Size()
 	others := p.only(slices.Delete(slices.Clone(rules), place-1, place))
-	sample, err := optimise(ctx, e, others)
+	sample, err := f.solveRelated(ctx, others)
 	if err != nil {
 		return ""
 	}
@@ -127,7 +126,7 @@ func (p Problem) shortfall(ctx context.Context, e *kernel.Engine, rules []int) s
 			others.Linear = append(others.Linear, sign*a)
 		}
 	}
-	nearest, err := optimise(ctx, e, others)
+	nearest, err := f.solveRelated(ctx, others)
 	if err != nil {
 		return ""
 	}

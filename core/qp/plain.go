@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// plainConflict finds, before any solving, the conflicts that one line of arithmetic shows.
-func (p Problem) plainConflict() *Conflict {
+// plainConflict finds, before any solving, the conflicts that one line of arithmetic shows to be above a margin.
+func (p Problem) plainConflict(margin float64) *Conflict {
 	n := p.Risk.Size()
 	lower, upper := orAll(p.Lower, n, math.Inf(-1)), orAll(p.Upper, n, math.Inf(1))
 	for i := range n {
@@ -20,17 +20,17 @@ func (p Problem) plainConflict() *Conflict {
 		}
 	}
 	for _, l := range p.Limits {
-		if conflict := l.alone(); conflict != nil {
+		if conflict := l.alone(margin); conflict != nil {
 			return conflict
 		}
 		count, least, most := l.sum(lower, upper)
-		switch margin := 1 + tolerated; {
+		switch {
 		case count == 0:
-		case most.total < min(l.Lower*margin, l.Lower/margin)-tolerated*most.gross:
+		case most.total < l.Lower-margin:
 			got, want := contrast(most.total, l.Lower)
 			reason := fmt.Sprintf("%s %s, not %s", most.describe(count, "at most", "reach"), got, want)
 			return &Conflict{Limits: []string{l.Name, p.upperName()}, Reason: reason}
-		case least.total > max(l.Upper*margin, l.Upper/margin)+tolerated*least.gross:
+		case least.total > l.Upper+margin:
 			got, want := contrast(least.total, l.Upper)
 			reason := fmt.Sprintf("%s %s, not %s", least.describe(count, "at least", "need"), got, want)
 			return &Conflict{Limits: []string{l.Name, p.lowerName()}, Reason: reason}
@@ -40,25 +40,26 @@ func (p Problem) plainConflict() *Conflict {
 }
 
 // alone reports a limit that conflicts with itself.
-func (l Limit) alone() *Conflict {
+func (l Limit) alone(margin float64) *Conflict {
 	if l.Lower > l.Upper {
 		least, most := contrast(l.Lower, l.Upper)
 		return &Conflict{Limits: []string{l.Name}, Reason: fmt.Sprintf("it must be at least %s and at most %s", least, most)}
 	}
-	if wanted := clamp(0, l.Lower, l.Upper); math.Abs(wanted) > tolerated && maxAbs(l.Coefficients) == 0 {
-		return &Conflict{Limits: []string{l.Name}, Reason: fmt.Sprintf("no asset counts towards it, so it is 0, not %g", wanted)}
+	if wanted := clamp(0, l.Lower, l.Upper); math.Abs(wanted) > margin && maxAbs(l.Coefficients) == 0 {
+		reason := fmt.Sprintf("no asset counts towards it, so it is 0, not %g", wanted)
+		return &Conflict{Limits: []string{l.Name}, Reason: reason}
 	}
 	return nil
 }
 
 // tally adds up bounds.
 type tally struct {
-	total, gross float64
-	each         float64 // NaN if they differ
+	total float64
+	each  float64 // NaN if they differ
 }
 
 func (t *tally) add(bound float64, first bool) {
-	t.total, t.gross = t.total+bound, t.gross+math.Abs(bound)
+	t.total += bound
 	if first {
 		t.each = bound
 	} else if bound != t.each {

@@ -59,12 +59,16 @@ func Solve(ctx context.Context, e *kernel.Engine, p Problem) (*Solution, error) 
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	if conflict := p.plainConflict(); conflict != nil {
+	f, err := newForm(e, p)
+	if err != nil {
+		return nil, err
+	}
+	if conflict := p.plainConflict(tolerated / 4 * f.unit); conflict != nil {
 		return nil, conflict
 	}
-	solution, err := optimise(ctx, e, p)
+	solution, err := f.solve(ctx)
 	if proof := (*infeasible)(nil); errors.As(err, &proof) {
-		return nil, explain(ctx, e, p, proof)
+		return nil, p.explain(ctx, f, proof)
 	}
 	return solution, err
 }

@@ -44,19 +44,17 @@ func (s *solver) disprove(direction []float64) *infeasible {
 }
 
 // cheapest returns the least of slope·w + Σ price·|w−from| within asset i's bounds, and within reason.
-// A slope towards an infinite bound counts as level if it is negligible.
+// A negligible slope is not followed to absurd weights.
 func (s *solver) cheapest(i int, slope float64, prices []float64, negligible float64) float64 {
-	lower, upper := s.lower[i], s.upper[i]
-	if math.Abs(slope) > sumAbs(prices)+negligible {
-		lower, upper = max(lower, -absurd*s.unit), min(upper, absurd*s.unit)
-	}
+	far, level := absurd*s.unit, math.Abs(slope) <= sumAbs(prices)+negligible
+	lower, upper := max(s.lower[i], -far), min(s.upper[i], far)
 	least := math.Inf(1)
 	try := func(w float64) {
 		cost := slope * w
 		for d, price := range prices {
 			cost += price * math.Abs(w-s.kinks[d].from[i])
 		}
-		if cost < least && !math.IsInf(w, 0) {
+		if cost < least && (!level || math.Abs(w) != far) {
 			least = cost
 		}
 	}

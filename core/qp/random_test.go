@@ -80,14 +80,14 @@ func mandate(r *rand.Rand, model *risk.Model, kind string) Problem {
 	for j := 1; j < k; j++ {
 		row := mat.Col(nil, j, model.Exposures)
 		at := dot(row, benchmark)
-		p.Limits = append(p.Limits, Limit{Name: fmt.Sprint("factor ", j), Coefficients: row, Lower: at - 0.01, Upper: at + 0.01})
+		p.Limits = append(p.Limits, Limit{fmt.Sprint("factor ", j), row, at - 0.01, at + 0.01})
 	}
 	return p
 }
 
-// awkward is a small problem full of ties, zeros, dependent rows and limits that just touch. A known point obeys them
+// awkward is a small problem full of ties, zeros, dependent rows and limits that just touch. The point obeys them
 // unless it is to be reckless.
-func awkward(r *rand.Rand, most int, reckless bool) Problem {
+func awkward(r *rand.Rand, most int, reckless bool) (Problem, []float64) {
 	n, round := 1+r.IntN(most), r.IntN(2) == 0
 	number := func(int) float64 {
 		if round {
@@ -140,12 +140,13 @@ func awkward(r *rand.Rand, most int, reckless bool) Problem {
 			Max: max(0, apart(point, orAll(from, n, 0))+room()),
 		})
 	}
-	return p
+	return p, point
 }
 
 func awkwardRisk(r *rand.Rand, n int, scale float64, number func(int) float64) *risk.Model {
 	quiet := pick(r, 1, 1, 1e-6, 0)
-	model := &risk.Model{Specific: filled(n, func(int) float64 { return scale * pick(r, quiet, quiet, 0.5*pick(r, quiet, 1)) })}
+	specific := filled(n, func(int) float64 { return scale * pick(r, quiet, quiet, 0.5*pick(r, quiet, 1)) })
+	model := &risk.Model{Specific: specific}
 	dense := mat.NewSymDense(n, nil)
 	if k := r.IntN(n + 3); k > 0 {
 		rank := 1 + r.IntN(k+1)

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -39,12 +38,8 @@ type solver struct {
 	patience int // how many steps may pass before the residual halves
 }
 
-// optimise solves a checked problem. Limits that conflict by less than is tolerated, as by rounding, are widened.
-func optimise(ctx context.Context, e *kernel.Engine, p Problem) (*Solution, error) {
-	f, err := newForm(e, p)
-	if err != nil {
-		return nil, err
-	}
+// solve returns the optimum. Limits that conflict by less than is tolerated, as by rounding, are widened.
+func (f *form) solve(ctx context.Context) (*Solution, error) {
 	for widened := 0.0; ; {
 		s := newSolver(f.widen(widened))
 		err := s.run(ctx)
@@ -59,6 +54,16 @@ func optimise(ctx context.Context, e *kernel.Engine, p Problem) (*Solution, erro
 			return nil, err
 		}
 	}
+}
+
+// solveRelated solves a problem that is derived from f, and so has the same idea of what is negligible.
+func (f *form) solveRelated(ctx context.Context, p Problem) (*Solution, error) {
+	related, err := newForm(f.engine, p)
+	if err != nil {
+		return nil, err
+	}
+	related.unit = f.unit
+	return related.solve(ctx)
 }
 
 func newSolver(f *form) *solver {

@@ -16,7 +16,7 @@ func (f *form) checkBounded(ctx context.Context) error {
 	}
 	for i, specific := range f.specific {
 		if specific == 0 {
-			ray.Lower[i], ray.Upper[i] = max(open(f.lower[i]), -1), min(open(f.upper[i]), 1)
+			ray.Lower[i], ray.Upper[i] = max(open(f.lower[i]), -f.unit), min(open(f.upper[i]), f.unit)
 		}
 	}
 	for j := range f.rows.Rows {
@@ -29,7 +29,7 @@ func (f *form) checkBounded(ctx context.Context) error {
 	for _, d := range f.distances {
 		ray.Distances = append(ray.Distances, Distance{Cost: d.Cost, Max: open(d.Max)})
 	}
-	if best, err := optimise(ctx, f.engine, ray); err == nil && best.Objective < -1e-7*maxAbs(f.linear) {
+	if best, err := f.solveRelated(ctx, ray); err == nil && best.Objective < -1e-7*f.unit*maxAbs(f.linear) {
 		return ErrUnbounded
 	}
 	return nil
