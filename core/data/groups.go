@@ -40,6 +40,9 @@ func (g *Groups) At(period int, assets []int) []int {
 	return g.numbers
 }
 
+// Name returns the label of an industry, by its number in the last answer.
+func (g *Groups) Name(industry int) string { return g.source.Candidates[0].Columns[industry] }
+
 func numberIndustries(exposures *risk.Exposures, assets int) []int {
 	numbers := slices.Repeat([]int{-1}, assets)
 	if exposures == nil {

@@ -91,15 +91,7 @@ func (r *positionReader) findOwner(f *fileReader) (int, error) {
 	if f.dateColumn >= 0 && 2*countKnown(f.Header, r.known) >= len(f.Header)-1 {
 		return -1, nil
 	}
-	const sample = 200
-	best, counts := 0, make([]int, len(f.Header))
-	for row := range min(f.file.Len(), sample) {
-		for column, cell := range f.file.Cells(row) {
-			if _, ok := r.known[cell]; ok && !isFillerCell(f.Header[column], cell, row) {
-				counts[column]++
-			}
-		}
-	}
+	best, counts := 0, r.countKnownCells(f)
 	for column, count := range counts {
 		if count > counts[best] {
 			best = column
@@ -124,6 +116,20 @@ func (r *positionReader) findOwner(f *fileReader) (int, error) {
 		return 0, err
 	}
 	return f.findOwnerColumn(stamps)
+}
+
+// countKnownCells returns how many of each column's first cells name a known asset.
+func (r *positionReader) countKnownCells(f *fileReader) []int {
+	const sample = 200
+	counts := make([]int, len(f.Header))
+	for row := range min(f.file.Len(), sample) {
+		for column, cell := range f.file.Cells(row) {
+			if _, ok := r.known[cell]; ok && !isFillerCell(f.Header[column], cell, row) {
+				counts[column]++
+			}
+		}
+	}
+	return counts
 }
 
 // isFillerCell is true of the row numbers that pandas and R write, which may equal the codes of assets.
@@ -161,7 +167,8 @@ func (r *positionReader) readList(ctx context.Context, f *fileReader, owner int)
 		return nil, err
 	}
 	p := &positionRows{}
-	p.origin, p.assets, p.assetCodes, p.dateCodes = fileOrigin(f.file), assets.Values, assets.Codes, make([]int32, f.file.Len())
+	p.origin, p.assets, p.assetCodes = fileOrigin(f.file), assets.Values, assets.Codes
+	p.dateCodes = make([]int32, f.file.Len())
 	if f.dateColumn >= 0 {
 		stamps, err := f.file.CodedDates(f.dateColumn)
 		if err != nil {
@@ -192,7 +199,8 @@ func (f *fileReader) warnOfBlanks(assets table.Coded[string], values []float64) 
 		}
 	}
 	if blank != nil {
-		f.warnf("%s has %s with no %s (%s), left out", f.file.Path, counted(len(blank), "line"), f.Column, someOf(unique(blank)))
+		f.warnf("%s has %s with no %s (%s), left out",
+			f.file.Path, counted(len(blank), "line"), f.Column, someOf(unique(blank)))
 	}
 	for _, asset := range unique(blank) {
 		f.changes = append(f.changes, Change{

@@ -27,6 +27,14 @@ type Snapshot struct {
 	Values []float64
 }
 
+// Gross adds up the numbers without their signs, so that long and short cannot hide each other.
+func (s Snapshot) Gross() (sum float64) {
+	for _, value := range s.Values {
+		sum += math.Abs(value)
+	}
+	return sum
+}
+
 // PositionFile is what a file of positions holds.
 type PositionFile struct {
 	Snapshots []Snapshot        // ascending; there is at least one

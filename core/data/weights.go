@@ -87,7 +87,8 @@ func (s *sums) add(value float64) { s.net, s.gross = s.net+value, s.gross+math.A
 func (r *positionReader) findUnit(all []sums, hasNAV bool) (WeightUnit, error) {
 	s := slices.MaxFunc(all, func(a, b sums) int { return cmp.Compare(a.gross, b.gross) })
 	heading := plainHeading(r.Column)
-	saysPercent := strings.Contains(heading, "%") || strings.Contains(heading, "pct") || strings.Contains(heading, "percent")
+	saysPercent := strings.Contains(heading, "%") || strings.Contains(heading, "pct") ||
+		strings.Contains(heading, "percent")
 	switch {
 	case slices.Contains(quantityHeadings, heading):
 		return "", risk.OptionErrorf("column", "%s counts shares in its column %q, which give no weights without their "+

@@ -157,8 +157,14 @@ func (t *Table) dropFooter() {
 	}
 }
 
+// codeHeadings head identifiers, some of which can pass for months, as 200011 can.
+var codeHeadings = strings.Fields("asset factor code ticker symbol id 代码 证券代码 股票代码")
+
 func (t *Table) startsWithDate() bool {
 	first := t.cell(0, 0)
+	if slices.Contains(codeHeadings, strings.ToLower(t.Header[0])) && isDigits(first) {
+		return false
+	}
 	return isDate(first) || t.Header[0] == "" && isYear(first)
 }
 
