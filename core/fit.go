@@ -17,7 +17,11 @@ func (o Orchestrator) Fit(ctx context.Context, study Study, name string, date ti
 	if err != nil {
 		return nil, err
 	}
-	return o.fit(ctx, j, backtest.Latest)
+	fitted, err := o.fit(ctx, j, backtest.Latest)
+	if err == nil {
+		fitted.Labels = j.labels(fitted)
+	}
+	return fitted, err
 }
 
 // prepareFit prepares a study of the one model, whose calendar scores nothing.

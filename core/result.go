@@ -6,6 +6,7 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/saved"
 )
 
 // Results are the outcome of a study's jobs.
@@ -30,6 +31,8 @@ type Fitted struct {
 	Thin     []bool    // for each asset, whether its history is too short to speak for itself; may be nil
 	Model    *risk.Model
 	Selected []string // the candidates that the selector chose
+	Labels   saved.Labels
+	Study    saved.Origin // for whoever read the study from a file to fill in
 
 	// Explained has a row for each of ExplainedDates, and is nil for a model with no factor form.
 	Explained      *backtest.Explained

@@ -83,6 +83,7 @@ func (o Orchestrator) Update(ctx context.Context, study Study, u Update) (*Updat
 	}
 	next.Ledger = state.NewLedger(j.setup(m), j.calendar.End, next.Checkpoint.Assets)
 	updated.finish(from == nil || updated.Walked > 0)
+	updated.Fitted.Labels = j.labels(updated.Fitted) // no sooner, since finish changes factors
 	return updated, nil
 }
 

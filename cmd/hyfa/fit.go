@@ -12,6 +12,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/saved"
 )
 
 // export is what the commands that export one model are asked for.
@@ -20,6 +21,7 @@ type export struct {
 	date   time.Time
 	dir    string
 	format report.Format
+	study  saved.Origin
 }
 
 // takeExport gives a command a study, and the flags of an export whose folder is by default named prefix-MODEL.
@@ -42,6 +44,10 @@ func takeExport(
 			return err
 		}
 		e.dir = cmp.Or(*out, filepath.Join(resultsDir(path), prefix+"-"+url.QueryEscape(e.model.Name)))
+		vars, _ := cmd.Flags().GetStringArray("var")
+		if e.study, err = saved.NewOrigin(path, e.dir, vars); err != nil {
+			return err
+		}
 		o.Progress = bars.update
 		return action(cmd, study, o, e)
 	})
@@ -65,6 +71,7 @@ func fit(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export) er
 		return err
 	}
 	warn(cmd, "", fitted.Warnings)
+	fitted.Study = e.study
 	if err := report.Write(e.dir, report.ModelFiles(fitted, e.format)); err != nil {
 		return err
 	}

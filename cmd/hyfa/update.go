@@ -56,6 +56,7 @@ func update(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export)
 		return folder.Save(updated, e.format)
 	}
 	warn(cmd, "", updated.Fitted.Warnings)
+	updated.Fitted.Study = e.study
 	if err := checkOutput(e.dir, report.ModelNames, study); err != nil { // no sooner, since it touches the folder
 		return err
 	}

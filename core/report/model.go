@@ -7,20 +7,21 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/saved"
 )
 
 // The tables of a model in factor form, and that of a model without one.
 const (
-	exposuresTable        = "exposures"
-	factorCovarianceTable = "factor_covariance"
-	specificVarianceTable = "specific_variance"
+	exposuresTable        = saved.ExposuresTable
+	factorCovarianceTable = saved.FactorCovarianceTable
+	specificVarianceTable = saved.SpecificVarianceTable
 	factorReturnsTable    = "factor_returns"
 	residualsTable        = "residuals"
 	alphasTable           = "alphas"
-	covarianceTable       = "covariance"
+	covarianceTable       = saved.CovarianceTable
 )
 
-const modelDescription = "model.json"
+const modelDescription = saved.Description
 
 // ModelNames are the files that writing a model may replace or remove.
 var ModelNames = append(inEveryFormat(
@@ -90,6 +91,7 @@ func labelledFile[Label any](
 }
 
 type modelJSON struct {
+	FormatVersion  int      `json:"format_version"`
 	Name           string   `json:"name"`
 	Estimator      string   `json:"estimator"`
 	Selector       string   `json:"selector,omitempty"`
@@ -107,7 +109,10 @@ type modelJSON struct {
 	PeriodsPerYear number   `json:"periods_per_year"`
 	Warnings       []string `json:"warnings"`
 	Thin           []string `json:"thin"`
+
+	Study saved.Origin `json:"study,omitzero"`
 	auditJSON
+	saved.Labels
 }
 
 func newModelJSON(f *core.Fitted) modelJSON {
@@ -126,6 +131,7 @@ func newModelJSON(f *core.Fitted) modelJSON {
 		}
 	}
 	return modelJSON{
+		FormatVersion: saved.FormatVersion, Study: f.Study, Labels: f.Labels,
 		Thin: thin, auditJSON: newAuditJSON(f.Audit, f.Changes),
 		Name: f.Name, Estimator: f.Estimator, Selector: f.Selector,
 		Date: data.FormatDate(f.Date), Periods: f.Periods, Assets: len(f.Assets),

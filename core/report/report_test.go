@@ -214,6 +214,7 @@ func TestModelTables(t *testing.T) {
 func TestModelDescription(t *testing.T) {
 	f := fitted(factorModel())
 	wantJSON(t, contents(t, report.ModelFiles(f, report.CSV))["model.json"], `{
+	  "format_version": 1,
 	  "name": "hybrid", "estimator": "hfa", "selector": "greedy", "date": "2024-06-11", "periods": 500, "assets": 2,
 	  "form": "factor", "factors": ["size", "stat_1"], "selected": ["size"], "loglik": 5.5, "iterations": 12,
 	  "converged": true, "seconds": 0.02, "periods_per_year": 252, "warnings": [], "thin": [], `+emptyAudit)
