@@ -119,7 +119,9 @@ func (k *tracker) fitScheduleToIndex() error {
 	return nil
 }
 
-func countKnown(returns []float64) int { return len(slices.DeleteFunc(slices.Clone(returns), math.IsNaN)) }
+func countKnown(returns []float64) int {
+	return len(slices.DeleteFunc(slices.Clone(returns), math.IsNaN))
+}
 
 func (k *tracker) firstLearnt(row int) int { return max(0, row-cmp.Or(k.outcome.Job.Window, row)) }
 

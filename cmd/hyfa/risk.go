@@ -1,5 +1,163 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
-func riskCommand() *cobra.Command { return &cobra.Command{Use: "risk", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"hyfa.dev/hyfa/core/assess"
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/saved"
+)
+
+// riskFlags are what hyfa risk is asked for.
+type riskFlags struct {
+	holdings, benchmark holdingsFlags
+	past                attributionFlags
+
+	date                string
+	tails               assess.Tails
+	confidences, shocks []string
+
+	out    string
+	format report.Format
+	json   bool
+}
+
+func riskCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "risk MODEL_DIR HOLDINGS",
+		Short: "Show a portfolio's risk by a saved model, and what its past return came from",
+		Long: "Show a portfolio's risk by a model that fit or update saved, and where it comes from.\n" +
+			"If the holdings are dated, also attribute their past return to factors and to stock picking.\n\n" +
+			"Each flag marked (file) has a twin for the benchmark's file, such as --benchmark-unit.",
+		Example: "  hyfa risk study.out/fit-adaptive holdings.csv\n" +
+			"  hyfa risk latest holdings.xlsx --benchmark index.csv --shock market=-10% --out today",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("name a model's folder and a file of holdings, as in: %s model holdings.csv", cmd.CommandPath())
+			}
+			return nil
+		},
+	}
+	f, flags := &riskFlags{format: report.CSV, tails: assess.Tails{Distribution: assess.DefaultDegrees}}, cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.benchmark.Path, "benchmark", "", "a `file` of the benchmark's holdings")
+	flags.StringVar(&f.date, "date", "", "take the holdings in force on this `date` (default the last)")
+	flags.StringArrayVar(&f.shocks, "shock", nil,
+		"a factor's move, as `name=size`, such as market=-10% or size=-3sd; several happen together")
+	flags.StringSliceVar(&f.confidences, "confidence", []string{"95", "99"}, "the `levels` of the value at risk")
+	flags.IntVar(&f.tails.Horizon, "horizon", 1, "the `periods` of the value at risk and of a shock")
+	flags.Var(&f.tails.Distribution, "distribution", "that of returns: Student's t with N degrees of freedom, or normal")
+	flags.BoolVar(&f.json, "json", false, "print JSON in place of the tables")
+	flags.StringVar(&f.out, "out", "", "a `folder` for risk.html, risk.json and the tables (default none)")
+	flags.Var(&f.format, "format", "the format of those tables")
+	f.past.add(cmd)
+	f.holdings.add(cmd, "")
+	f.benchmark.add(cmd, "benchmark-")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		f.holdings.Path = args[1]
+		return f.run(cmd, args[0])
+	}
+	return cmd
+}
+
+func (f *riskFlags) run(cmd *cobra.Command, dir string) error {
+	request, err := f.request()
+	if err != nil {
+		return blameFlag(err, "")
+	}
+	if f.out != "" {
+		if err := checkFiles(f.out, report.RiskNames, data.Paths(f.holdings.Source, f.benchmark.Source)); err != nil {
+			return err
+		}
+	}
+	model, err := saved.Open(cmd.Context(), dir)
+	if err != nil {
+		return err
+	}
+	if request.Holdings, err = f.holdings.read(cmd.Context(), model, ""); err != nil {
+		return err
+	}
+	found := report.Risk{Inputs: request.Holdings.Reading.Inputs}
+	if cmd.Flags().Changed("benchmark") {
+		if request.Benchmark, err = f.benchmark.read(cmd.Context(), model, f.holdings.GroupColumn); err != nil {
+			return err
+		}
+		found.Inputs = append(found.Inputs, request.Benchmark.Reading.Inputs...)
+	}
+	if found.Assessment, err = assess.Assess(model, request); err != nil {
+		return blameFlag(err, "")
+	}
+	if err := f.attribute(cmd, &found, request); err != nil {
+		return err
+	}
+	return f.show(cmd, found)
+}
+
+func (f *riskFlags) show(cmd *cobra.Command, found report.Risk) error {
+	warn(cmd, "", found.AllWarnings())
+	if f.out != "" {
+		if err := report.Write(f.out, found.Files(f.format)); err != nil {
+			return err
+		}
+		defer cmd.PrintErrln("The page and the tables are in", f.out)
+	}
+	if f.json {
+		return found.WriteJSON(cmd.OutOrStdout())
+	}
+	return found.WriteTables(cmd.OutOrStdout())
+}
+
+// request returns what the flags ask for, without the files.
+func (f *riskFlags) request() (r assess.Request, err error) {
+	if r.Tails = f.tails; r.Tails.Horizon < 1 {
+		return r, risk.OptionErrorf("horizon", "must be at least 1 period")
+	}
+	for _, text := range f.confidences {
+		level, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(text), "%"), 64)
+		if err != nil {
+			return r, risk.OptionErrorf("confidence", "%q is not a level such as 99 or 0.99", text)
+		}
+		if level > 1 {
+			level /= 100
+		}
+		r.Tails.Confidences = append(r.Tails.Confidences, level)
+	}
+	for _, text := range f.shocks {
+		shock, err := assess.ParseShock(text)
+		if err != nil {
+			return r, err
+		}
+		r.Shocks = append(r.Shocks, shock)
+	}
+	r.Date, err = optionalDate("date", f.date)
+	return r, cmp.Or(err, f.past.check())
+}
+
+func optionalDate(flag, text string) (date time.Time, err error) {
+	if text != "" {
+		date, err = data.ParseDate(text)
+	}
+	return date, risk.Blame(err, flag)
+}
+
+// blameFlag names the flag that stands for the setting which an error blames.
+func blameFlag(err error, prefix string) error {
+	blamed, ok := errors.AsType[*risk.SettingError](err)
+	if !ok {
+		return err
+	}
+	setting := blamed.Path[len(blamed.Path)-1]
+	if setting == "path" {
+		return blamed.Err
+	}
+	return fmt.Errorf("--%s%s: %w", prefix, strings.ReplaceAll(setting, "_", "-"), blamed.Err)
+}

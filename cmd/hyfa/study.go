@@ -123,7 +123,12 @@ func resultsDir(path string) string { return strings.TrimSuffix(path, filepath.E
 
 // checkOutput makes sure, before the work, that files of the given names can go into dir and replace no input.
 func checkOutput(dir string, names []string, study core.Study) error {
-	for _, input := range study.Paths() {
+	return checkFiles(dir, names, study.Paths())
+}
+
+// checkFiles is checkOutput for any inputs.
+func checkFiles(dir string, names, inputs []string) error {
+	for _, input := range inputs {
 		if report.WouldReplace(dir, names, input) {
 			return fmt.Errorf("results in %s would replace the input %s; choose another folder with --out", dir, input)
 		}

@@ -20,11 +20,16 @@ type auditJSON struct {
 
 type object = map[string]any
 
-func newAuditJSON(a core.Audit, changes []data.Change) auditJSON {
-	audit := auditJSON{Inputs: []datatable.Input{}, Changes: map[string]int{}}
+// version is hyfa's, as Go stamped it on the build.
+func version() string {
 	if build, ok := debug.ReadBuildInfo(); ok {
-		audit.Version = build.Main.Version
+		return build.Main.Version
 	}
+	return ""
+}
+
+func newAuditJSON(a core.Audit, changes []data.Change) auditJSON {
+	audit := auditJSON{Version: version(), Inputs: []datatable.Input{}, Changes: map[string]int{}}
 	for _, change := range changes {
 		audit.Changes[change.Kind]++
 	}

@@ -100,6 +100,9 @@ func (f *Folder) State() (*state.State, error) {
 	return s, nil
 }
 
+// ReadState is [Folder.State] for a reader, who needs no lock, since a state is replaced in one step.
+func ReadState(dir string) (*state.State, error) { return (&Folder{dir: dir}).State() }
+
 // Holds reports whether the model's files are those that were written with the state, and in the given format.
 func (f *Folder) Holds(s *state.State, format Format) bool {
 	inFormat := func(file state.File) bool { return filepath.Ext(file.Name) == "."+string(format) }

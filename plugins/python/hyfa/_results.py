@@ -1,4 +1,4 @@
-"""The files of `hyfa run` and `hyfa fit`, in pandas."""
+"""The files of `hyfa run`, `hyfa fit` and `hyfa risk`, in pandas."""
 
 from __future__ import annotations
 
@@ -14,15 +14,16 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
-_SUMMARY, _MODEL = "summary.json", "model.json"
+_SUMMARY, _MODEL, _RISK = "summary.json", "model.json", "risk.json"
+_LABELS = ("asset", "factor", "group")
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """Open the folder that was given to `--out`. Each file is read when it is first wanted."""
     path = Path(folder)
-    if not (path / _SUMMARY).exists() and not (path / _MODEL).exists():
+    if not any((path / name).exists() for name in (_SUMMARY, _MODEL, _RISK)):
         hint = f"; a failed run left what finished in {path / 'partial'}" if (path / "partial").is_dir() else ""
-        raise FileNotFoundError(f"{path} has neither {_SUMMARY} nor {_MODEL}{hint}")
+        raise FileNotFoundError(f"{path} has no {_SUMMARY}, {_MODEL} or {_RISK}{hint}")
     return Results(path)
 
 
@@ -91,6 +92,15 @@ class Results:
         covariance[np.diag_indices(len(assets))] += self.specific_variance.to_numpy()
         return pd.DataFrame(covariance, assets, assets.rename(None))
 
+    @cached_property
+    def risk(self) -> dict[str, Any]:
+        """Of `hyfa risk`: risk.json."""
+        return self._json(_RISK, "risk")
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Read a table of `hyfa risk` or of a job, such as "risk_assets" or "fund_weights"."""
+        return self._table(name, text=_LABELS, dates=("date",))
+
     def _json(self, name: str, command: str) -> dict[str, Any]:
         if not (self.folder / name).exists():
             raise FileNotFoundError(f"{self.folder} has no {name}, which `hyfa {command}` writes")
@@ -130,6 +140,6 @@ class Results:
             na_values={place: [""] for place in places if place not in verbatim},
             float_precision="round_trip",
         ).set_axis(header, axis="columns")
-        for column in dates:
+        for column in set(dates) & set(header):
             table[column] = np.array(table[column].tolist(), "datetime64[us]")
         return table

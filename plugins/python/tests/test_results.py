@@ -1,9 +1,13 @@
 import csv
+import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from harness import Study, backtest, market, model
 from numpy.testing import assert_allclose, assert_array_equal
+
+import hyfa
 
 AWKWARD = ["000001", "NA", "1e5", "a,b", "nan", "True", "株"]
 
@@ -50,3 +54,25 @@ def test_a_run_has_dates_and_text(study: Study, form: str) -> None:
     assert scores["refitted"].dtype == bool
     assert_allclose(scores["loglik"].mean(), run.models.loc["007", "mean_loglik"])
     assert run.changes.columns.tolist() == ["kind", "asset", "from", "to", "value", "detail"]
+
+
+def test_risk_is_that_of_the_dense_covariance(study: Study, form: str) -> None:
+    returns = market(assets=AWKWARD)
+    study.write(returns, [], model("m", "fa", "factors = 2"))
+    covariance = study.results("fit", "--format", form).covariance
+    weights = pd.Series(np.linspace(-0.1, 1, 7), pd.Index(AWKWARD, name="asset"), name="weight")
+    weights /= weights.sum()
+    dated = weights.reset_index().assign(date=returns.index[-10])
+    dated[["date", "asset", "weight"]].to_csv(study.folder / "held.csv", index=False)
+    command = [study.binary, "risk", "out", "held.csv", "--out", "risk", "--format", form]
+    subprocess.run(command, cwd=study.folder, capture_output=True, check=True)
+
+    found = hyfa.load(study.folder / "risk")
+    volatility = np.sqrt(252 * weights @ covariance @ weights)
+    assert_allclose(found.risk["total_risk"], volatility)
+    assets = found.table("risk_assets")
+    assert assets["asset"].tolist() == AWKWARD
+    assert_allclose(assets["portfolio_risk"], 252 * weights * (covariance @ weights) / volatility)
+    path = found.table("attribution_path").groupby("date")["portfolio_return"].sum()
+    assert_array_equal(path.index, returns.index[-9:])
+    assert_allclose(path, np.exp(returns.iloc[-9:].cumsum()) @ weights - 1)
