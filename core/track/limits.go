@@ -18,14 +18,14 @@ type limits struct {
 	bent           bool // the frozen holdings forced a bound to give way
 }
 
-// newLimits returns the limits of a problem, in which only the assets that have moved may be bought.
-func newLimits(p Problem, moved []bool) (limits, error) {
-	l := limits{fixed: make([]float64, len(moved)), budget: 1, most: p.Names, floor: p.MinWeight, ceiling: 1}
-	for i := range moved {
+// newLimits returns the limits of a problem, in which only the assets that are alive may be bought.
+func newLimits(p Problem, alive []bool) (limits, error) {
+	l := limits{fixed: make([]float64, len(alive)), budget: 1, most: p.Names, floor: p.MinWeight, ceiling: 1}
+	for i := range alive {
 		switch frozen := len(p.Frozen) > 0 && p.Frozen[i]; {
 		case frozen && len(p.Held) > 0 && p.Held[i] > 0:
 			l.fixed[i], l.budget, l.most = p.Held[i], l.budget-p.Held[i], l.most-1
-		case !frozen && moved[i]:
+		case !frozen && alive[i]:
 			l.open = append(l.open, i)
 		}
 	}
@@ -40,7 +40,7 @@ func newLimits(p Problem, moved []bool) (limits, error) {
 		return l, risk.OptionErrorf("names", "%d frozen holdings leave none of the %d names for the other %.4g of the weight",
 			p.Names-l.most, p.Names, l.budget)
 	case len(l.open) == 0:
-		return l, errors.New("no asset can be bought: each is frozen, or has had no return but zero")
+		return l, errors.New("no asset can be bought: each is frozen, or has lately had no return but zero")
 	}
 	l.most = min(l.most, len(l.open))
 	if p.MaxWeight > 0 {

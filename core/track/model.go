@@ -1,53 +1,109 @@
 package track
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"hyfa.dev/hyfa/core/kernel"
 )
 
+const (
+	givenShare = 0.5 // of a caller's risk model in the blend
+	candidates = 800 // searched, unless the names are many
+)
+
+// byModel minimises the variance of (w − b)ᵀ·a + u. Here b is the replica's weights, a the assets' returns over the
+// index's, and u the replica's.
 func byModel(ctx context.Context, e *kernel.Engine, p Problem, l limits) (*Solution, error) {
-	m := p.Returns.Cols
-	active, total := kernel.NewMatrix(m, p.Returns.Rows), 0.0
-	for t, index := range p.Index {
-		if math.IsNaN(index) {
-			continue
-		}
-		root := math.Exp2(float64(t+1-len(p.Index)) / 500)
-		total += root * root
-		for i, y := range p.Returns.Row(t) {
-			if math.IsNaN(y) {
-				y = index + 0.03*float64(1-2*((t+i)%2))
-			}
-			active.Set(i, t, root*(y-index))
-		}
-	}
-	all := kernel.NewMatrix(m, m)
-	e.Gram(all, active, active)
-	scale := 1e-300
-	for i := range m {
-		scale += all.At(i, i) / float64(m)
-	}
-	n := len(l.open)
-	s := search{engine: e, limits: l, q: kernel.NewMatrix(n, n), pull: make([]float64, n), held: make([]float64, n)}
-	for a, i := range l.open {
-		for b, j := range l.open {
-			s.q.Set(a, b, all.At(i, j)/scale)
-		}
-		for j, w := range l.fixed {
-			s.pull[a] += w * all.At(i, j) / scale
-		}
-	}
-	best, err := s.start(ctx)
+	h := newPast(p)
+	r, err := replicate(ctx, e, p, h)
 	if err != nil {
 		return nil, err
 	}
-	if best, err = s.improve(ctx, best); err != nil {
+	r.keep(p.alive())
+	c, err := newCovariance(ctx, e, p, h, r)
+	if err != nil {
 		return nil, err
 	}
-	for a, j := range best.names {
-		best.names[a] = l.open[j]
+	assets := promising(p, l, r.weights, c.specific)
+	v := c.tracking(assets, l.fixed, r.weights)
+	if p.Risk != nil {
+		g, err := newGiven(e, p.Risk, r.weights)
+		if err != nil {
+			return nil, err
+		}
+		v.blend(g.tracking(assets, l.fixed, c.ofMisses()), givenShare)
 	}
-	return l.solution(best.names, best.weights, map[string]float64{}), nil
+	s := newSearch(e, l, v, pick(p.Held, assets))
+	best, err := s.choose(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	details := map[string]float64{"candidates": float64(len(assets)), "factors": float64(c.loadings.Cols), "drifting": 0}
+	if r.drifts {
+		details["drifting"] = 1
+	}
+	solution := l.solution(pick(assets, best.names), best.weights, details)
+	// The search favours what the model underrates, the more so on a short history, and b is uncertain.
+	// The two constants were fitted to errors out of sample.
+	const optimism, doubt = 8, 3
+	solution.Forecast = math.Sqrt(s.variance(best)*(1+optimism/math.Sqrt(c.periods)) + doubt*dot(r.doubts, c.specific))
+	return solution, nil
+}
+
+// choose returns the best portfolio. A year's trading costs count as much as the same annual tracking error.
+func (s *search) choose(ctx context.Context, p Problem) (portfolio, error) {
+	best, err := s.run(ctx, p.Seed)
+	if err == nil && p.Cost > 0 && sum(s.held) > 0 {
+		year := cmp.Or(p.PeriodsPerYear, 252)
+		s.toll = 2 * math.Sqrt(s.variance(best)*year) * p.Cost / cmp.Or(float64(p.Horizon), year) / s.unit
+		best, err = s.rebalance(ctx, best)
+	}
+	if err != nil {
+		return best, err
+	}
+	return s.settle(ctx, best.names)
+}
+
+// promising returns the open assets that are worth a search, best first. It ranks them by what each would gain if
+// there were only specific risk, and keeps all that are held.
+func promising(p Problem, l limits, replica, specific []float64) []int {
+	variances := pick(specific, l.open)
+	slices.Sort(variances)
+	price := 0.5 * variances[len(variances)/4] / float64(l.most) // of the budget
+	scores := make([]float64, len(l.open))
+	for a, i := range l.open {
+		scores[a] = (replica[i]*specific[i] + price) / math.Sqrt(specific[i]+tiny)
+	}
+	var assets []int
+	for place, i := range pick(l.open, ranked(scores)) {
+		if place < max(candidates, l.most*3/2) || len(p.Held) > 0 && p.Held[i] > 0 {
+			assets = append(assets, i)
+		}
+	}
+	return assets
+}
+
+// tracking is the tracking variance wᵀ·Q·w + 2·pullᵀ·w + constant, of the candidates' weights w.
+type tracking struct {
+	q        kernel.Matrix
+	pull     []float64
+	constant float64
+}
+
+func (v *tracking) scale(by float64) {
+	floats.Scale(by, v.q.Data)
+	floats.Scale(by, v.pull)
+	v.constant *= by
+}
+
+func (v *tracking) blend(other tracking, share float64) {
+	v.scale(1 - share)
+	floats.AddScaled(v.q.Data, share, other.q.Data)
+	floats.AddScaled(v.pull, share, other.pull)
+	v.constant += share * other.constant
 }

@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,29 +19,19 @@ type move struct {
 	gain    float64 // as estimated
 }
 
-func (m move) apply(names []int) []int {
+// apply returns the names after the given moves, but for those that clash with an earlier one.
+func apply(names []int, moves []move) []int {
 	next := slices.Clone(names)
-	if m.out != none {
-		next = slices.Delete(next, m.out, m.out+1)
+	for _, m := range moves {
+		switch {
+		case m.in != none && slices.Contains(next, m.in):
+		case m.out == none:
+			next = append(next, m.in)
+		case next[m.out] == names[m.out]:
+			next[m.out] = m.in
+		}
 	}
-	if m.in != none {
-		next = append(next, m.in)
-	}
-	return next
-}
-
-// shortlist is the most promising moves, best first.
-type shortlist []move
-
-func (l *shortlist) offer(m move) {
-	if !(m.gain > leastGain) || len(*l) == trials && m.gain <= (*l)[trials-1].gain {
-		return
-	}
-	place := 0
-	for place < len(*l) && (*l)[place].gain >= m.gain {
-		place++
-	}
-	*l = slices.Insert((*l)[:min(len(*l), trials-1)], place, m)
+	return slices.DeleteFunc(next, func(j int) bool { return j == none })
 }
 
 // stiff is the curvature that stands in for a constraint while moves are ranked.
@@ -55,6 +46,7 @@ type tableau struct {
 	residual []float64     // m: the variance that the names leave of each candidate
 	descent  []float64     // m: half the gain per unit of weight moved to each
 	springs  []float64     // k
+	inside   []bool        // m
 }
 
 func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
@@ -62,7 +54,9 @@ func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
 	t = tableau{inverse: kernel.NewMatrix(k, k), slopes: kernel.NewMatrix(k, m), springs: make([]float64, k)}
 	t.descent = floats.ScaleTo(make([]float64, m), -1, s.pull)
 	rows := kernel.NewMatrix(k, m)
+	t.inside = make([]bool, m)
 	for a, i := range p.names {
+		t.inside[i] = true
 		floats.AddScaled(t.descent, -p.weights[a], s.q.Row(i))
 		copy(rows.Row(a), s.q.Row(i))
 		floats.AddConst(stiff, rows.Row(a))
@@ -92,44 +86,47 @@ func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
 	return t, true
 }
 
-// moves returns the most promising additions while there is room for one, and then swaps and drops.
-func (s *search) moves(p portfolio) shortlist {
+// moves returns the promising additions, as many as there is room for, and then the swaps and drops, best first.
+func (s *search) moves(p portfolio) (additions, others []move) {
 	t, ok := s.newTableau(p)
 	if !ok {
-		return nil
+		return nil, nil
 	}
-	outside := make([]int, 0, s.q.Cols)
 	for j := range s.q.Cols {
-		if !slices.Contains(p.names, j) {
-			outside = append(outside, j)
-		}
-	}
-	var additions, others shortlist
-	if len(p.names) < s.most {
-		for _, j := range outside {
-			additions.offer(move{none, j, s.entry(j, t.descent[j], t.residual[j])})
+		if gain := s.entry(j, t.descent[j], t.residual[j]); gain > leastGain && !t.inside[j] && len(p.names) < s.most {
+			additions = append(additions, move{none, j, gain})
 		}
 	}
 	for a, i := range p.names {
 		w, curvature := p.weights[a], 1/t.inverse.At(a, a)
 		loss := w*w*(curvature-t.springs[a]) + 2*w*t.descent[i] - s.charge(i, w)
-		if len(p.names) > s.fewest {
-			others.offer(move{a, none, -loss})
+		if len(p.names) > s.fewest && loss < leastGain/2 {
+			others = append(others, move{a, none, -loss})
 		}
-		best, slopes := move{a, none, 0}, t.slopes.Row(a)
-		for _, j := range outside {
-			u := slopes[j] * curvature
-			descent, residual := t.descent[j]+u*w, t.residual[j]+u*slopes[j]
-			if s.held[j] == 0 && (descent <= 0 || descent*descent <= (loss+best.gain)*residual) {
-				continue
-			}
-			if gain := s.entry(j, descent, residual) - loss; gain > best.gain {
-				best = move{a, j, gain}
-			}
+		if swap := s.bestSwap(t, a, w, loss); swap.in != none {
+			others = append(others, swap)
 		}
-		others.offer(best)
 	}
-	return append(additions, others...)
+	byGain := func(a, b move) int { return cmp.Compare(b.gain, a.gain) }
+	slices.SortStableFunc(additions, byGain)
+	slices.SortStableFunc(others, byGain)
+	return additions, others
+}
+
+// bestSwap returns the best replacement for the name at a place, given its weight and the loss from dropping it.
+func (s *search) bestSwap(t tableau, place int, w, loss float64) move {
+	best, curvature := move{place, none, leastGain}, 1/t.inverse.At(place, place)
+	for j, slope := range t.slopes.Row(place) {
+		u := slope * curvature
+		descent, residual := t.descent[j]+u*w, t.residual[j]+u*slope
+		if descent*math.Abs(descent) <= (loss+best.gain)*residual && s.held[j] == 0 || t.inside[j] {
+			continue
+		}
+		if gain := s.entry(j, descent, residual) - loss; gain > best.gain {
+			best = move{place, j, gain}
+		}
+	}
+	return best
 }
 
 // entry returns what a candidate gains at its best weight.

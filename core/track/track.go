@@ -2,6 +2,7 @@
 package track
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,13 +28,13 @@ type Problem struct {
 	Returns kernel.Matrix // periods × assets: simple returns up to the decision; NaN is missing
 	Index   []float64     // for each period; NaN leaves the period out
 
-	Risk       *risk.Model // of exactly these assets; without it, Model fits its own
+	Risk       *risk.Model // of exactly these assets; Model blends it with its own
 	Industries []int       // a negative number is none
 
 	Held    []float64 // the present weights
 	Frozen  []bool    // these keep their Held weight, and count among the names unless that is zero
-	Cost    float64   // per unit traded
-	Horizon int       // periods until the next rebalance; 0 is unknown
+	Cost    float64   // per unit traded; only Model heeds it
+	Horizon int       // periods until the next rebalance; 0 is a year
 
 	Names                int     // at most
 	MinWeight, MaxWeight float64 // for names that are held; 0 is none
@@ -96,6 +97,23 @@ func (p Problem) checkInputs() error {
 		return errors.New("a held weight is not between 0 and 1")
 	case !(p.Cost >= 0 && p.Cost < 1):
 		return risk.OptionErrorf("cost", "must be at least 0 and below 1, not %v", p.Cost)
+	case p.Horizon < 0 || !(p.PeriodsPerYear >= 0):
+		return errors.New("the horizon and the periods per year must not be negative")
+	}
+	return p.checkReturns()
+}
+
+func (p Problem) checkReturns() error {
+	const fewestPeriods = 2
+	infinite := func(y float64) bool { return math.IsInf(y, 0) }
+	for t, index := range p.Index {
+		if infinite(index) || slices.ContainsFunc(p.Returns.Row(t), infinite) {
+			return fmt.Errorf("a return of period %d is infinite", t+1)
+		}
+	}
+	if n := len(p.usable()); n < fewestPeriods {
+		return fmt.Errorf("the index has a return in %d of the %d periods so far, and tracking needs at least %d",
+			n, len(p.Index), fewestPeriods)
 	}
 	return nil
 }
@@ -105,21 +123,20 @@ func Solve(ctx context.Context, e *kernel.Engine, method Method, p Problem) (*So
 	if err := errors.Join(p.Check(), p.checkInputs()); err != nil {
 		return nil, err
 	}
-	moved := make([]bool, p.Returns.Cols)
-	for t, index := range p.Index {
-		for i, y := range p.Returns.Row(t) {
-			moved[i] = moved[i] || math.Abs(y) > 0 && !math.IsNaN(index)
-		}
+	solve, ok := methods[cmp.Or(method, Model)]
+	if !ok {
+		return nil, risk.OptionErrorf("method", "there is no method %q: choose %q, %q or %q", method, Model, Cluster, Lasso)
 	}
-	l, err := newLimits(p, moved)
+	l, err := newLimits(p, p.alive())
 	if err != nil {
 		return nil, err
 	}
 	if l.most == 0 {
 		return l.solution(nil, nil, map[string]float64{}), nil
 	}
-	if method != "" && method != Model {
-		return nil, risk.OptionErrorf("method", "there is no method %q", method)
-	}
-	return byModel(ctx, e, p, l)
+	return solve(ctx, e, p, l)
+}
+
+var methods = map[Method]func(context.Context, *kernel.Engine, Problem, limits) (*Solution, error){
+	Model: byModel, Cluster: byClusters, Lasso: byLasso,
 }

@@ -3,67 +3,90 @@ package track
 import (
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/qp"
+	"hyfa.dev/hyfa/core/risk"
 )
 
-// weigh returns the best weights of the given names, without those that get none.
-func (s *search) weigh(_ context.Context, names []int) (portfolio, error) {
-	weights, bound := make([]float64, len(names)), make([]bool, len(names))
-	for range names {
-		var free []int
-		left := s.budget
+// dust is a weight that only rounding can explain.
+const dust = 1e-9
+
+// quadratic returns the problem of minimising wᵀ·q·w + 2·pullᵀ·w, for weights that are not negative.
+func quadratic(q kernel.Matrix, pull []float64) qp.Problem {
+	covariance := mat.NewSymDense(q.Rows, mat.DenseCopyOf(q.Dense()).RawMatrix().Data)
+	return qp.Problem{Risk: &risk.Model{Covariance: covariance}, Linear: pull, Lower: make([]float64, q.Rows)}
+}
+
+// solve returns the optimum of a problem whose assets are all to be held, within the limits.
+func (l limits) solve(ctx context.Context, e *kernel.Engine, p qp.Problem) ([]float64, error) {
+	n := p.Risk.Size()
+	p.Lower, p.Upper = filled(n, min(l.floor, l.ceiling)), filled(n, l.ceiling)
+	p.Limits = []qp.Limit{{Name: "the budget", Coefficients: filled(n, 1), Lower: l.budget, Upper: l.budget}}
+	solution, err := qp.Solve(ctx, e, p)
+	if err != nil {
+		return nil, err
+	}
+	return solution.Weights, nil
+}
+
+// among returns Q among the names, and its inverse. Where rounding leaves it singular, a ridge mends that.
+func (s *search) among(names []int) (block, inverse kernel.Matrix) {
+	block = kernel.NewMatrix(len(names), len(names))
+	for a, i := range names {
+		for b, j := range names {
+			block.Set(a, b, s.q.At(i, j)+1) // a constant changes nothing, since the weights' sum is fixed
+		}
+	}
+	for ridge := 1e-10; ; ridge *= 10 {
+		if inverse = block.Clone(); !math.IsNaN(s.engine.Invert(inverse)) || ridge > 1e10 {
+			return block, inverse
+		}
 		for a := range names {
-			if bound[a] {
-				left -= weights[a]
-			} else {
-				free = append(free, a)
-			}
+			block.Row(a)[a] += ridge
 		}
-		h := kernel.NewMatrix(len(free), len(free))
-		rhs := make([]float64, len(free))
-		for x, a := range free {
-			for y, b := range free {
-				h.Set(x, y, s.q.At(names[a], names[b])+1)
-			}
-			rhs[x] = -s.pull[names[a]]
-			for b := range names {
-				if bound[b] {
-					rhs[x] -= weights[b] * s.q.At(names[a], names[b])
-				}
-			}
-		}
-		s.engine.Invert(h)
-		unit, total := make([]float64, len(free)), 0.0
-		for x, a := range free {
-			weights[a] = 0
-			for y, v := range h.Row(x) {
-				weights[a] += v * rhs[y]
-				unit[x] += v
-			}
-			left, total = left-weights[a], total+unit[x]
-		}
-		worst, by := none, slack
-		for x, a := range free {
-			weights[a] += left * unit[x] / total
-			if over := max(s.floor-weights[a], weights[a]-s.ceiling); over > by {
-				worst, by = a, over
-			}
-		}
-		if worst == none {
-			var p portfolio
-			for a, w := range weights {
-				if w > 1e-9 {
-					p.names, p.weights = append(p.names, names[a]), append(p.weights, min(max(w, s.floor), s.ceiling))
-				}
-			}
-			p.value = s.value(p.names, p.weights)
-			return p, nil
-		}
-		bound[worst], weights[worst] = true, min(max(weights[worst], s.floor), s.ceiling)
 	}
-	for a := range weights {
-		weights[a] = s.budget / float64(len(names))
+}
+
+// weigh returns the best portfolio of the given names. While no bound or toll matters, that is a regression.
+func (s *search) weigh(ctx context.Context, names []int) (portfolio, error) {
+	if s.toll > 0 {
+		return s.settle(ctx, names)
 	}
-	return portfolio{names, weights, math.Max(s.value(names, weights), 0)}, nil
+	_, inverse := s.among(names)
+	pull, weights, ease := pick(s.pull, names), make([]float64, len(names)), make([]float64, len(names))
+	for a := range names {
+		weights[a], ease[a] = -dot(inverse.Row(a), pull), sum(inverse.Row(a))
+	}
+	floats.AddScaled(weights, (s.budget-sum(weights))/sum(ease), ease)
+	if slices.ContainsFunc(weights, func(w float64) bool { return !(w >= max(s.floor, dust) && w <= s.ceiling) }) {
+		return s.settle(ctx, names)
+	}
+	return portfolio{names, weights, s.value(names, weights)}, nil
+}
+
+// settle returns the best portfolio of the given names by the QP solver, without those that get no weight.
+func (s *search) settle(ctx context.Context, names []int) (portfolio, error) {
+	block, _ := s.among(names)
+	problem := quadratic(block, pick(s.pull, names))
+	if s.toll > 0 {
+		problem.Distances = []qp.Distance{{Name: "turnover", From: pick(s.held, names), Cost: s.toll / 2, Max: math.Inf(1)}}
+	}
+	weights, err := s.solve(ctx, s.engine, problem)
+	names, weights = holdings(names, weights)
+	return portfolio{names, weights, s.value(names, weights)}, err
+}
+
+// holdings returns the names that have a weight, and those weights.
+func holdings(names []int, weights []float64) (held []int, positive []float64) {
+	for a, w := range weights {
+		if w > dust {
+			held, positive = append(held, names[a]), append(positive, w)
+		}
+	}
+	return held, positive
 }

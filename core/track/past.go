@@ -1,0 +1,57 @@
+package track
+
+import (
+	"math"
+
+	"hyfa.dev/hyfa/core/kernel"
+)
+
+const (
+	reach    = 750 // periods read; more forecast no better
+	halfLife = 300
+	wildest  = 0.5 // bounds a return over the index's, so that one bad print cannot decide a weight
+)
+
+// past is the periods that the model method reads.
+type past struct {
+	periods []int
+	weights []float64     // they sum to 1
+	active  kernel.Matrix // the returns over the index's; zero if missing
+}
+
+func newPast(p Problem) past {
+	periods := p.usable()
+	periods = periods[max(0, len(periods)-reach):]
+	h := past{periods, decaying(len(periods), halfLife), kernel.NewMatrix(len(periods), p.Returns.Cols)}
+	for row, t := range periods {
+		for i, y := range p.Returns.Row(t) {
+			h.active.Set(row, i, min(max(known(y-p.Index[t], 0), -wildest), wildest))
+		}
+	}
+	return h
+}
+
+// effective returns the number of equal periods that would tell as much.
+func (h past) effective() float64 { return 1 / dot(h.weights, h.weights) }
+
+// presence returns each asset's weight in the index in each period, over its weight now. That is zero if it has no
+// return, and otherwise one, unless the weights drift with prices.
+func (h past) presence(p Problem, drifts bool) kernel.Matrix {
+	const most = 30
+	presence, t := kernel.NewMatrix(h.active.Rows, h.active.Cols), p.Returns.Rows
+	ratios := filled(presence.Cols, 1)
+	for row := presence.Rows - 1; row >= 0; row-- {
+		for ; drifts && t > h.periods[row]; t-- {
+			index := known(p.Index[t-1], 0)
+			for i, y := range p.Returns.Row(t - 1) {
+				ratios[i] = min(max(ratios[i]*(1+index)/(1+max(known(y, index), -0.99)), 1.0/most), most)
+			}
+		}
+		for i, y := range p.Returns.Row(h.periods[row]) {
+			if !math.IsNaN(y) {
+				presence.Set(row, i, ratios[i])
+			}
+		}
+	}
+	return presence
+}
