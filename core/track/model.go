@@ -43,6 +43,11 @@ func byModel(ctx context.Context, e *kernel.Engine, p Problem, l limits) (*Solut
 	if err != nil {
 		return nil, err
 	}
+	if s.toll == 0 {
+		if solution, err := exact(ctx, e, p, l, h, pick(assets, best.names)); solution != nil || err != nil {
+			return solution, err
+		}
+	}
 	details := map[string]float64{"candidates": float64(len(assets)), "factors": float64(c.loadings.Cols), "drifting": 0}
 	if r.drifts {
 		details["drifting"] = 1

@@ -62,17 +62,10 @@ func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
 		floats.AddConst(stiff, rows.Row(a))
 	}
 	t.inverse.Gather(rows, p.names)
-	price := t.descent[p.names[0]] // of the budget
-	for a, i := range p.names {
-		w := p.weights[a]
-		if w <= s.floor+slack || w >= s.ceiling-slack || s.toll > 0 && math.Abs(w-s.held[i]) <= slack {
-			t.springs[a] = stiff
-			t.inverse.Row(a)[a] += stiff
-		} else {
-			price = t.descent[i] - math.Copysign(s.toll/2, w-s.held[i])
-		}
+	floats.AddConst(-s.pin(p, t), t.descent)
+	for a, spring := range t.springs {
+		t.inverse.Row(a)[a] += spring
 	}
-	floats.AddConst(-price, t.descent)
 	if math.IsNaN(s.engine.Invert(t.inverse)) {
 		return t, false
 	}
@@ -84,6 +77,30 @@ func (s *search) newTableau(p portfolio) (t tableau, ok bool) {
 		t.residual[j] = s.q.At(j, j) + stiff - v
 	}
 	return t, true
+}
+
+// pin sets the springs, and returns the price of the budget. If no weight is free, that is set by the name that would
+// lose least from being cut, which is left free to pay for an addition.
+func (s *search) pin(p portfolio, t tableau) (price float64) {
+	price, payer, free := math.Inf(1), none, false
+	for a, i := range p.names {
+		w := p.weights[a]
+		if w > s.floor+slack && w < s.ceiling-slack && (s.toll == 0 || math.Abs(w-s.held[i]) > slack) {
+			free = true
+		} else {
+			t.springs[a] = stiff
+		}
+		if loss := t.descent[i] - math.Copysign(s.toll/2, w-s.held[i]-slack); w > s.floor+slack && loss < price {
+			price, payer = loss, a
+		}
+	}
+	if payer == none {
+		return t.descent[p.names[0]]
+	}
+	if !free && len(p.names) < s.most {
+		t.springs[payer] = 0
+	}
+	return price
 }
 
 // moves returns the promising additions, as many as there is room for, and then the swaps and drops, best first.

@@ -33,6 +33,7 @@ func newSearch(e *kernel.Engine, l limits, v tracking, held []float64) *search {
 		unit += v.q.At(j, j) / float64(v.q.Rows)
 	}
 	v.scale(1 / unit)
+	l.floor = max(l.floor, l.budget-float64(l.most-1)*l.ceiling-slack/2) // what the cap leaves of the budget
 	return &search{engine: e, limits: l, tracking: v, unit: unit, held: held}
 }
 
