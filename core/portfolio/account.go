@@ -42,9 +42,14 @@ func (a *Account) Frozen(row int) (frozen Holdings) {
 func (a *Account) Rebalance(row int, target Holdings) (traded float64) {
 	statuses := a.market.Statuses(row)
 	var long, short side
-	for p := range a.held.Beside(target) {
-		long.add(statuses[p.Asset], max(p.From, 0), max(p.To, 0))
-		short.add(statuses[p.Asset], max(-p.From, 0), max(-p.To, 0))
+	for i, weight := range target.Weights {
+		long.add(statuses[target.Assets[i]], max(weight, 0))
+		short.add(statuses[target.Assets[i]], max(-weight, 0))
+	}
+	for i, weight := range a.held.Weights {
+		if statuses[a.held.Assets[i]] == Halted {
+			long.frozen, short.frozen = long.frozen+max(weight, 0), short.frozen+max(-weight, 0)
+		}
 	}
 	next := Holdings{a.spare.Assets[:0], a.spare.Weights[:0]}
 	longScale, shortScale := long.scale(), short.scale()
@@ -68,17 +73,15 @@ func (a *Account) Rebalance(row int, target Holdings) (traded float64) {
 
 // side is the long or the short part of a target.
 type side struct {
-	free      float64 // the target's weight in assets that trade
-	displaced float64 // its weight in the others, less what is frozen there
+	free    float64 // the target's weight in assets that trade
+	blocked float64 // its weight in the others
+	frozen  float64 // what is held there, and must stay
 }
 
-func (s *side) add(status Status, held, wanted float64) {
-	switch status {
-	case Halted:
-		s.displaced += wanted - held
-	case Unlisted:
-		s.displaced += wanted
-	default:
+func (s *side) add(status Status, wanted float64) {
+	if status == Halted || status == Unlisted {
+		s.blocked += wanted
+	} else {
 		s.free += wanted
 	}
 }
@@ -88,7 +91,7 @@ func (s side) scale() float64 {
 	if s.free == 0 {
 		return 0
 	}
-	return max(0, 1+s.displaced/s.free)
+	return max(0, 1+(s.blocked-s.frozen)/s.free)
 }
 
 // Hold earns a row's returns, lets the weights drift, and returns the period's return before costs.

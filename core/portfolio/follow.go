@@ -51,13 +51,13 @@ func (h Holdings) Among(test func(asset int) bool) (kept Holdings, dropped float
 			status = Eligible
 			kept.Add(asset, w)
 		}
-		long.add(status, 0, max(w, 0))
-		short.add(status, 0, max(-w, 0))
+		long.add(status, max(w, 0))
+		short.add(status, max(-w, 0))
 	}
 	for i, w := range kept.Weights {
 		if kept.Weights[i] = w * long.scale(); w < 0 {
 			kept.Weights[i] = w * short.scale()
 		}
 	}
-	return kept, long.displaced + short.displaced
+	return kept, long.blocked + short.blocked
 }
