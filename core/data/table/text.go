@@ -1,12 +1,13 @@
 package table
 
 import (
-	"compress/gzip"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -63,6 +64,8 @@ func decompress(path, content string) (string, error) {
 	limit := maxUnpacked(len(content))
 	reader, err := gzip.NewReader(strings.NewReader(content))
 	if err == nil {
+		stated := binary.LittleEndian.Uint32([]byte(content[len(content)-4:])) // a hint: a cut file ends in anything
+		unpacked.Grow(int(min(int64(stated), 10*int64(len(content)), limit)))
 		_, err = io.Copy(&unpacked, io.LimitReader(reader, limit+1))
 	}
 	if err != nil {
