@@ -91,8 +91,7 @@ func (c RawColumn) Read(dst []float64) {
 
 // Standardized sets dst to what a model would get of values that were read, which are also given in ascending order.
 func (c RawColumn) Standardized(dst, values, sorted []float64) {
-	copy(dst, values)
-	c.Standardize.apply(dst, sorted)
+	c.Standardize.applyTo(dst, values, sorted, dst)
 }
 
 // Industry is the assets that have a label, which is empty for those that have none.

@@ -2,6 +2,7 @@ package data
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/stat"
@@ -16,7 +17,10 @@ const (
 // Those get mean 0 and sample variance 1, unless they are all equal, and NaN becomes 0. Exposures as given are not
 // centred, so there NaN becomes the median. Sums run over sorted values, so that the order of the assets does not
 // change a bit.
-func (s Standardize) apply(values, sorted []float64) {
+func (s Standardize) apply(values, sorted []float64) { s.applyTo(values, values, sorted, nil) }
+
+// applyTo is apply with the result in dst. It works in room, which may be dst if that is not values.
+func (s Standardize) applyTo(dst, values, sorted, room []float64) {
 	neutral := 0.0
 	if s == AsGiven && len(sorted) > 0 {
 		neutral = median(sorted)
@@ -27,18 +31,18 @@ func (s Standardize) apply(values, sorted []float64) {
 		if s == Rank {
 			transform = ranker
 		}
-		score = normalized(transform(sorted), sorted)
+		score = normalized(transform(sorted), sorted, room)
 	}
 	for i, v := range values {
-		if values[i] = neutral; !math.IsNaN(v) {
-			values[i] = score(v)
+		if dst[i] = neutral; !math.IsNaN(v) {
+			dst[i] = score(v)
 		}
 	}
 }
 
 // normalized returns f, shifted and scaled to have mean 0 and variance 1 on the sample.
-func normalized(f func(float64) float64, sample []float64) func(float64) float64 {
-	images := make([]float64, len(sample))
+func normalized(f func(float64) float64, sample, room []float64) func(float64) float64 {
+	images := slices.Grow(room[:0], len(sample))[:len(sample)]
 	for i, v := range sample {
 		images[i] = f(v)
 	}
@@ -56,18 +60,13 @@ func trimmer(sorted []float64) func(float64) float64 {
 // TrimRange returns the median of sorted values, and how far from it one may be without being an outlier.
 func TrimRange(sorted []float64) (centre, reach float64) {
 	centre = median(sorted)
-	// Distances ascend from the centre in both directions, so merging sorts them.
-	distances := make([]float64, len(sorted))
-	above := sort.SearchFloat64s(sorted, centre)
-	below := above - 1
-	for i := range distances {
-		if above == len(sorted) || below >= 0 && centre-sorted[below] < sorted[above]-centre {
-			distances[i], below = centre-sorted[below], below-1
-		} else {
-			distances[i], above = sorted[above]-centre, above+1
-		}
+	// The values nearest the centre are neighbours, so the distance of the nth nearest is the reach of the best run.
+	distance := func(nth int) float64 {
+		first := sort.Search(len(sorted)-nth-1, func(i int) bool { return centre-sorted[i] <= sorted[i+nth+1]-centre })
+		return max(centre-sorted[first], sorted[first+nth]-centre)
 	}
-	if reach = trimAt * sigmaPerMAD * median(distances); reach == 0 {
+	mad := (distance((len(sorted)-1)/2) + distance(len(sorted)/2)) / 2
+	if reach = trimAt * sigmaPerMAD * mad; reach == 0 {
 		reach = math.Inf(1)
 	}
 	return centre, reach
