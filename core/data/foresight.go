@@ -14,7 +14,6 @@ type Foresight struct {
 	Skip        int     // periods between that date and those returns
 	Periods     int     // that they cover; 0 is up to the block's next rows
 	Correlation float64 // of the ranks, on average
-	Dates       int     // that the average is over
 }
 
 const (
@@ -32,6 +31,9 @@ var laterReturns = []Foresight{
 	{Periods: 7}, {Periods: 10}, {Periods: 15}, {Periods: 21}, {Periods: 30}, {Periods: 42}, {Periods: 63},
 	{Periods: 90}, {Periods: 126}, {Periods: 180}, {Periods: 252},
 }
+
+// neighbours are the spans on either side of one, counted in its length.
+var neighbours = []int{-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6}
 
 // Foresight returns the view's exposures whose ranks match the returns after their dates, with a correlation of at
 // least the given size. The match must be beyond chance, and must fail in the spans on either side: a strong signal,
@@ -103,15 +105,9 @@ func (s *sample) bestMatch(c RawColumn, least float64) (best Foresight, found bo
 	}
 	for _, f := range laterReturns {
 		m := s.match(orders, f, 0)
-		f.Name, f.Correlation, f.Dates = c.Name, m.sum/m.weight, m.dates
-		size, bar := math.Abs(f.Correlation), 1-(1-least)*min(1, float64(m.dates)/ampleDates)
-		// Fisher's z, capped since a few assets can match exactly by chance. Two tell nothing.
-		certainty := math.Atanh(min(size, 0.95)) * math.Sqrt(m.weight-float64(m.dates))
-		if !(size >= bar && certainty >= leastCertainty && size > math.Abs(best.Correlation)) {
-			continue
-		}
-		// Each date's weighted square has the mean 1 by chance alone.
-		if beside := s.match(orders, f, -2, -1, 1, 2); (beside.squares-float64(beside.dates))/beside.weight < size*size/3 {
+		f.Name, f.Correlation = c.Name, m.mean()
+		size := math.Abs(f.Correlation)
+		if m.reaches(least) && size > math.Abs(best.Correlation) && s.match(orders, f, neighbours...).isFarBelow(size) {
 			best, found = f, true
 		}
 	}
@@ -122,6 +118,22 @@ func (s *sample) bestMatch(c RawColumn, least float64) (best Foresight, found bo
 type match struct {
 	sum, squares, weight float64
 	dates                int
+}
+
+func (m match) mean() float64 { return m.sum / m.weight }
+
+// reaches reports whether the correlation has the given size, and is beyond chance.
+func (m match) reaches(least float64) bool {
+	size, bar := math.Abs(m.mean()), 1-(1-least)*min(1, float64(m.dates)/ampleDates)
+	// Fisher's z, capped since a few assets can match exactly by chance. Two tell nothing.
+	return size >= bar && math.Atanh(min(size, 0.9))*math.Sqrt(m.weight-float64(m.dates)) >= leastCertainty
+}
+
+// isFarBelow reports whether neighbours' correlations are evidently smaller than a size, whatever their signs.
+func (m match) isFarBelow(size float64) bool {
+	byChance := float64(m.dates) // of the weighted squares
+	return 2*m.dates >= len(neighbours) && math.Abs(m.mean()) < size/2 &&
+		(m.squares-byChance)/(m.weight-byChance) < size*size/3
 }
 
 // match holds each batch's order against the returns of a span, moved by multiples of its length.
