@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"hyfa.dev/hyfa/core/data"
 )
 
@@ -62,6 +64,8 @@ func TestHoldingsAsPeopleSaveThem(t *testing.T) {
 		"the ticker CASH":  {"asset,weight|A,0.6|CASH,0.4", "A=0.6 CASH=0.4", `"CASH" is taken as the asset`},
 		"title and source": {"Fund holdings as of 2 January|Ticker,Weight|A,0.6|B,0.4|Source: custodian", plain, ""},
 		"codes like dates": {"code,weight|200011,0.6|200012,0.4", "200011=0.6 200012=0.4", ""},
+		"those, and cash":  {"code,mv|200011,600|200012,300|Cash,100", "200011=0.6 200012=0.3", ""},
+		"a change of all":  {"date,asset,weight|2024-01-02,A,1|2024-01-03,B,1", "2024-01-02 A=1; 2024-01-03 B=1", ""},
 		"long":             {"date,asset,weight|2024-01-03,B,1|2024-01-02,A,0.6|2024-01-02,B,0.4", dated, ""},
 		"long with totals": {"date,asset,mv|2024-01-02,A,60|2024-01-02,B,40|,Total,100|2024-01-03,B,50|,Total,50", dated, ""},
 		"wide":             {"date,A,B,Cash,Total|2024-01-03,,1,0,1|2024-01-02,0.6,0.4,0,1", dated, ""},
@@ -80,9 +84,30 @@ func TestHoldingsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestHoldingsInAWorkbook(t *testing.T) {
+	book, spec := excelize.NewFile(), data.Weights{}
+	spec.Path = filepath.Join(t.TempDir(), "held.xlsx")
+	for i, row := range [][]any{
+		{"Fund holdings"}, {}, {"Code", "Name", "Market Value"},
+		{"000001", "Alpha", 600.0}, {"600519", "Beta", 300}, {nil, "Cash", 100}, {"Total", nil, 1000},
+	} {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := book.SaveAs(spec.Path); err != nil {
+		t.Fatal(err)
+	}
+	got, err := data.ReadWeights(t.Context(), spec)
+	if err != nil || spell(got.Snapshots) != "000001=0.6 600519=0.3" || got.Value != 1000 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestDoubtfulHoldingsNameTheSetting(t *testing.T) {
 	for _, c := range []struct{ text, setting, message string }{
 		{"asset,weight|A,60|B,30", "unit", "adds up to 90, which is neither 1 nor 100"},
+		{"Acquired,asset,mv|2021-03-04,A,600|2022-05-06,B,400", "date_column", "when each was bought"},
 		{"asset,shares|A,60|B,40", "column", "counts shares"},
 		{"asset,mv|A,1000|B,-1000", "nav", "0 net and 2000 gross"},
 		{"asset,fund,index|A,0.5,0.2|B,0.5,0.8", "column", "fund, index"},

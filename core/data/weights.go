@@ -71,12 +71,32 @@ func (r *positionReader) readWeights(ctx context.Context, spec Weights) (*Positi
 			sums[k].add(value)
 		}
 	}
+	if spec.DateColumn == "" && r.Layout == Long && arePurchases(file.Snapshots, sums) {
+		return nil, risk.OptionErrorf("date_column", "no asset of %s is on two dates, so its column %q may say when each "+
+			"was bought; if so, remove that column, and if each date is a whole portfolio, set date_column to it",
+			r.Path, r.DateColumn)
+	}
 	if unit == "" {
 		if unit, err = r.findUnit(sums, spec.NAV > 0); err != nil {
 			return nil, err
 		}
 	}
 	return file, r.weigh(file, sums, unit, spec.NAV)
+}
+
+// arePurchases reports whether snapshots may be parts of one portfolio: they share no asset, and are not each whole.
+func arePurchases(snapshots []Snapshot, all []sums) bool {
+	isPart := func(s sums) bool { return min(math.Abs(s.net-1), math.Abs(s.net/100-1)) > 10*roundingSlack }
+	seen := map[string]bool{}
+	for _, s := range snapshots {
+		for _, asset := range s.Assets {
+			if seen[asset] {
+				return false
+			}
+			seen[asset] = true
+		}
+	}
+	return len(snapshots) > 1 && slices.ContainsFunc(all, isPart)
 }
 
 type sums struct{ net, gross float64 }
