@@ -70,6 +70,9 @@ func (o Orchestrator) prepareAttribution(
 		if c.First, end, _, err = r.Span(dates); err != nil {
 			return c, err
 		}
+		if schedule.Warmup != nil && *schedule.Warmup > c.First-attribution.LeastHistory {
+			schedule.Warmup = nil // it was set for the backtest's first date, and the default suits any
+		}
 		return schedule.Between(c.First, len(dates)) // a market needs every row screened
 	})
 	if err != nil {

@@ -19,9 +19,11 @@ type splitter struct {
 	places   []int // in the model, of each of the market's assets; −1 if it has none
 	lines    []int // of each of the model's factors
 	allLines int
+	loadings kernel.Matrix // Bᵀ
 
 	row           int
 	factorReturns []float64
+	explained     []float64 // by place: the factors' part of its return
 
 	engine   *kernel.Engine
 	observed []int            // the places that the row's factor returns rest on
@@ -41,14 +43,17 @@ func (a *Attributor) newSplitter(stretch Stretch) *splitter {
 		}
 		s.lines = append(s.lines, slices.Index(a.result.Factors, f))
 	}
-	s.allLines = len(a.result.Factors)
+	s.allLines, s.loadings = len(a.result.Factors), kernel.NewMatrix(len(s.Factors), len(s.Assets))
+	if len(s.Factors) > 0 {
+		s.loadings.Transpose(kernel.View(s.Model.Exposures))
+	}
 	return s
 }
 
 // moveTo finds a row's factor returns: X·Bᵀ·Ω⁻¹·y, which the model expects given the simple returns y of the
 // assets that traded. Unlike a regression's, they are defined for dependent exposures, such as a market and industries.
 func (s *splitter) moveTo(row int) (err error) {
-	s.row, s.factorReturns = row, make([]float64, len(s.Factors))
+	s.row, s.factorReturns, s.explained = row, make([]float64, len(s.Factors)), make([]float64, len(s.Assets))
 	var observed []int
 	var returns []float64
 	statuses := s.Market.Statuses(row)
@@ -73,6 +78,9 @@ func (s *splitter) moveTo(row int) (err error) {
 		floats.AddScaled(pull, solved, s.Model.Exposures.RawRowView(observed[i]))
 	}
 	mat.NewVecDense(k, s.factorReturns).MulVec(s.Model.FactorCovariance, mat.NewVecDense(k, pull))
+	for j, f := range s.factorReturns {
+		floats.AddScaled(s.explained, f, s.loadings.Row(j))
+	}
 	return nil
 }
 
@@ -127,9 +135,8 @@ func (b *Book) add(s *splitter, held portfolio.Holdings, value, benchmarkReturn 
 			parts.Uncovered += earned
 			continue
 		}
-		for j, f := range s.factorReturns {
-			exposure := weight * s.Model.Exposures.At(place, j)
-			exposures[j], earned = exposures[j]+exposure, earned-value*exposure*f
+		if earned -= value * weight * s.explained[place]; len(exposures) > 0 {
+			floats.AddScaled(exposures, weight, s.Model.Exposures.RawRowView(place))
 		}
 		parts.Specific, b.Picks[asset] = parts.Specific+earned, b.Picks[asset]+earned
 	}
