@@ -122,12 +122,13 @@ func (f *riskFlags) request() (r assess.Request, err error) {
 		return r, risk.OptionErrorf("horizon", "must be at least 1 period")
 	}
 	for _, text := range f.confidences {
-		level, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(text), "%"), 64)
+		digits := strings.TrimSuffix(strings.TrimSpace(text), "%")
+		level, err := strconv.ParseFloat(digits, 64)
+		if level > 1 {
+			level, err = strconv.ParseFloat(digits+"e-2", 64) // 99.9 / 100 is not 0.999
+		}
 		if err != nil {
 			return r, risk.OptionErrorf("confidence", "%q is not a level such as 99 or 0.99", text)
-		}
-		if level > 1 {
-			level /= 100
 		}
 		r.Tails.Confidences = append(r.Tails.Confidences, level)
 	}

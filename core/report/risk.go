@@ -157,7 +157,7 @@ func (r Risk) bookJSON(b *assess.Book) object {
 func (r Risk) cash(b *assess.Book) float64 {
 	long, short := b.Sides()
 	if b == r.Active {
-		return -long - short
+		return 0 - long - short // and never −0
 	}
 	return 1 - long - short
 }

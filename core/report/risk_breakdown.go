@@ -205,7 +205,7 @@ func (b breakdown) short(most int) page.Table {
 		}
 	}
 	lines, drawn := append(b.leading(most), b.sum("Total", b.lines)), slices.Max(b.ranks())
-	t.Columns = append(t.Columns, page.Column{Title: b.measures[drawn].title, Kind: page.Drawing})
+	t.Columns = append(t.Columns, page.Column{Kind: page.Drawing})
 	for i, stem := range stems(lines, drawn) {
 		row := page.Cells(lines[i].labels[:labels]...)
 		if lines[i].pinned && labels > 1 {

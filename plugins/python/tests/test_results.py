@@ -68,7 +68,7 @@ def test_risk_is_that_of_the_dense_covariance(study: Study, form: str) -> None:
     subprocess.run(command, cwd=study.folder, capture_output=True, check=True)
 
     found = hyfa.load(study.folder / "risk")
-    volatility = np.sqrt(252 * weights @ covariance @ weights)
+    volatility = np.sqrt(252 * weights.to_numpy() @ covariance.to_numpy() @ weights.to_numpy())
     assert_allclose(found.risk["total_risk"], volatility)
     assets = found.table("risk_assets")
     assert assets["asset"].tolist() == AWKWARD
