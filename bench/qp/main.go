@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"log"
-	"math"
 	"os"
 	"slices"
 	"time"
@@ -39,18 +38,21 @@ func main() {
 		log.Fatal(err)
 	}
 	r.Risk = r.model()
-	reply := struct {
+	var reply struct {
 		*qp.Solution
-		Seconds float64
-	}{Seconds: math.Inf(1)}
-	for range 5 {
+		Seconds float64 // the median
+	}
+	var times []float64
+	for start := time.Now(); len(times) < 5 || time.Since(start) < 100*time.Millisecond; {
 		began := time.Now()
 		solution, err := qp.Solve(context.Background(), kernel.New(1), r.Problem)
 		if err != nil {
 			log.Fatal(err)
 		}
-		reply.Solution, reply.Seconds = solution, min(reply.Seconds, time.Since(began).Seconds())
+		reply.Solution, times = solution, append(times, time.Since(began).Seconds())
 	}
+	slices.Sort(times)
+	reply.Seconds = times[len(times)/2]
 	if err := json.NewEncoder(os.Stdout).Encode(reply); err != nil {
 		log.Fatal(err)
 	}

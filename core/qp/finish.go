@@ -76,7 +76,8 @@ func (s *solver) solution() *Solution {
 	for d, distance := range s.distances {
 		objective += distance.Cost * s.values[s.rows.Rows+d]
 	}
-	solution, near := &Solution{Weights: slices.Clip(s.weights), Objective: objective, Iterations: s.steps}, tolerated*s.size
+	solution := &Solution{Weights: slices.Clip(s.weights), Objective: objective, Iterations: s.steps}
+	near := tolerated * s.size
 	for j, value := range s.values[s.k:] {
 		if value <= s.floor[j]+near || value >= s.ceiling[j]-near {
 			solution.Binding = append(solution.Binding, s.names[j])

@@ -3,6 +3,7 @@ package qp
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -92,8 +93,9 @@ func (f *form) bound(j int, multiplier float64) float64 {
 	return f.floor[j]
 }
 
-// guessSize returns the size that the problem demands of a portfolio or, if it demands none, the least that it allows.
+// guessSize returns the size that the problem demands of a portfolio or, if it demands none, one that it allows.
 func (f *form) guessSize() float64 {
+	const rounding = 1e-14 // of a zero that was computed; nobody counts weights in so large a unit
 	demanded, forced, room, wanted := sumAbs(f.center), 0.0, 0.0, 0.0
 	for i, lower := range f.lower {
 		forced += math.Abs(clamp(0, lower, f.upper[i]))
@@ -108,21 +110,22 @@ func (f *form) guessSize() float64 {
 	for _, d := range f.distances {
 		demanded = max(demanded, sumAbs(d.From))
 	}
-	if demanded = max(demanded, forced); demanded > 0 {
+	if demanded = max(demanded, forced); demanded > rounding {
 		return demanded
 	}
-	least := math.Inf(1)
-	for _, sizes := range [][]float64{{room, wanted}, f.floor, f.ceiling} {
-		for _, size := range sizes {
-			if size != 0 {
-				least = min(least, math.Abs(size))
-			}
+	widest := 0.0
+	for _, bound := range slices.Concat(f.floor, f.ceiling) {
+		if !math.IsInf(bound, 0) {
+			widest = max(widest, math.Abs(bound))
 		}
 	}
-	if math.IsInf(least, 1) {
-		return 1
+	guess := 1.0 // too little costs steps, but too much would cost accuracy
+	for _, size := range []float64{room, wanted, widest} {
+		if size > rounding {
+			guess = min(guess, size)
+		}
 	}
-	return least
+	return guess
 }
 
 // measure sets values to F·(w−center), then the value of each limit. Both must come from vector.

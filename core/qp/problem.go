@@ -51,7 +51,7 @@ type Solution struct {
 }
 
 // ErrUnbounded is the error for a problem that has no optimum because it can be improved for ever.
-var ErrUnbounded = errors.New("there is no best portfolio: some position gains without risk, and nothing limits its size")
+var ErrUnbounded = errors.New("there is no best portfolio: some position gains without risk, and nothing limits it")
 
 // Solve returns an optimum, having checked it against the conditions for one. If no weights obey all the limits,
 // the error is a *Conflict. The result does not depend on the engine's threads.

@@ -18,69 +18,67 @@ type reduced struct {
 	slack        float64 // the violation that is not worth binding a limit for
 
 	active []int
-	sides  []float64     // of each limit: 1 at its ceiling, −1 at its floor, 0 if it is not active
-	lower  kernel.Matrix // the Cholesky factor for the active limits, in their order
+	sides  []float64   // of each limit: 1 at its ceiling, −1 at its floor, 0 if it is not active
+	lower  [][]float64 // the Cholesky factor for the active limits, in their order
+	over   []float64   // by how much each active limit is expected above its bound
+	move   []float64   // of each active limit's multiplier, which would undo that
 }
 
 func newReduced(limits int) reduced {
-	return reduced{
-		curvature: kernel.NewMatrix(limits, limits), lower: kernel.NewMatrix(limits, limits),
-		shift: make([]float64, limits), noise: make([]float64, limits), sides: make([]float64, limits),
+	r := reduced{
+		curvature: kernel.NewMatrix(limits, limits), shift: vector(limits), noise: vector(limits), sides: vector(limits),
 	}
+	r.lower = slices.Collect(slices.Chunk(make([]float64, limits*limits), max(limits, 1)))
+	return r
 }
 
 // solve sets x to the step from the given multipliers.
 func (r *reduced) solve(f *form, multipliers, values, x []float64) {
 	clear(x)
 	clear(r.sides)
-	r.active = r.active[:0]
+	r.active, r.over = r.active[:0], r.over[:0]
 	for j, multiplier := range multipliers {
 		if multiplier != 0 || f.floor[j] == f.ceiling[j] {
-			r.bind(j, math.Copysign(1, multiplier))
+			r.bind(j, math.Copysign(1, multiplier), values[j]-f.bound(j, multiplier)+r.shift[j])
 		}
 	}
-	excess := func(j int, bound float64) float64 {
-		return (values[j] - bound) + r.shift[j] - floats.Dot(r.curvature.Row(j), x) - r.noise[j]*x[j]
-	}
-	move := make([]float64, len(x))
 	for range 10 + 5*len(x) {
-		for a, j := range r.active {
-			move[a] = excess(j, f.bound(j, r.sides[j]))
-		}
-		r.divide(move)
-		if r.advance(f, multipliers, x, move) {
+		if r.advance(f, multipliers, x) {
 			continue
 		}
-		worst, most, side := -1, 0.0, 0.0
-		for j := range x {
-			if r.sides[j] != 0 {
+		worst, most, excess := -1, 0.0, 0.0
+		for j, side := range r.sides {
+			if side != 0 {
 				continue
 			}
-			above := excess(j, values[j])
-			over, under := values[j]-f.ceiling[j]+above, f.floor[j]-values[j]-above
-			if by := max(over, under); by > r.slack && by*by > most*(r.curvature.At(j, j)+r.noise[j]) {
-				worst, most, side = j, by*by/(r.curvature.At(j, j)+r.noise[j]), math.Copysign(1, over-under)
+			change := r.shift[j] - floats.Dot(r.curvature.Row(j), x) - r.noise[j]*x[j]
+			by := max(values[j]-f.ceiling[j]+change, 0) + min(values[j]-f.floor[j]+change, 0)
+			if gain := by * by / (r.curvature.At(j, j) + r.noise[j]); math.Abs(by) > r.slack && gain > most {
+				worst, most, excess = j, gain, by
 			}
 		}
 		if worst < 0 {
 			return
 		}
-		r.bind(worst, side)
+		r.bind(worst, math.Copysign(1, excess), excess)
 	}
 }
 
-// advance adds the move to x, or as much of it as brings one multiplier to zero, and reports whether it released one.
-func (r *reduced) advance(f *form, multipliers, x, move []float64) bool {
+// advance moves x until the active limits are met or one multiplier is zero, and reports whether it released one.
+func (r *reduced) advance(f *form, multipliers, x []float64) bool {
+	r.move = append(r.move[:0], r.over...)
+	r.divide(r.move)
 	share, first := 1.0, -1
 	for a, j := range r.active {
-		if r.sides[j]*move[a] < 0 && f.floor[j] != f.ceiling[j] {
-			if room := -(multipliers[j] + x[j]) / move[a]; room <= share {
+		if r.sides[j]*r.move[a] < 0 && f.floor[j] != f.ceiling[j] {
+			if room := -(multipliers[j] + x[j]) / r.move[a]; room <= share {
 				share, first = max(room, 0), a
 			}
 		}
 	}
 	for a, j := range r.active {
-		x[j] += share * move[a]
+		r.over[a] *= 1 - share
+		x[j] += share * r.move[a]
 		if a == first || r.sides[j]*(multipliers[j]+x[j]) < 0 && f.floor[j] != f.ceiling[j] {
 			x[j] = -multipliers[j]
 		}
@@ -92,44 +90,47 @@ func (r *reduced) advance(f *form, multipliers, x, move []float64) bool {
 }
 
 // bind makes limit j active.
-func (r *reduced) bind(j int, side float64) {
+func (r *reduced) bind(j int, side, over float64) {
 	last := len(r.active)
-	row := r.lower.Row(last)
+	row, curvature := r.lower[last], r.curvature.Row(j)
 	for a, other := range r.active {
-		above := r.lower.Row(a)
-		row[a] = (r.curvature.At(j, other) - floats.Dot(above[:a], row[:a])) / above[a]
+		row[a] = curvature[other]
 	}
-	row[last] = math.Sqrt(math.Abs(r.curvature.At(j, j)-dot(row[:last], row)) + r.noise[j])
-	r.active, r.sides[j] = append(r.active, j), side
+	r.forward(row[:last])
+	row[last] = math.Sqrt(math.Abs(curvature[j]-dot(row[:last], row)) + r.noise[j])
+	r.active, r.over, r.sides[j] = append(r.active, j), append(r.over, over), side
 }
 
 // release drops the active limit at a place, and restores the triangle by rotations.
 func (r *reduced) release(place int) {
 	r.sides[r.active[place]] = 0
-	r.active = slices.Delete(r.active, place, place+1)
+	r.active, r.over = slices.Delete(r.active, place, place+1), slices.Delete(r.over, place, place+1)
+	spare := r.lower[place]
+	r.lower = append(slices.Delete(r.lower, place, place+1), spare)
 	for a := place; a < len(r.active); a++ {
-		copy(r.lower.Row(a), r.lower.Row(a + 1)[:a+2])
-	}
-	for a := place; a < len(r.active); a++ {
-		pair := r.lower.Row(a)[a:]
-		length := math.Hypot(pair[0], pair[1])
-		cos, sin := pair[0]/length, pair[1]/length
-		for b := a; b < len(r.active); b++ {
-			pair = r.lower.Row(b)[a:]
-			pair[0], pair[1] = cos*pair[0]+sin*pair[1], cos*pair[1]-sin*pair[0]
+		length := math.Hypot(r.lower[a][a], r.lower[a][a+1])
+		cos, sin := r.lower[a][a]/length, r.lower[a][a+1]/length
+		for _, row := range r.lower[a:len(r.active)] {
+			row[a], row[a+1] = cos*row[a]+sin*row[a+1], cos*row[a+1]-sin*row[a]
 		}
 	}
 }
 
-// divide replaces x, which has an element for each active limit, by the inverse of their curvature times x.
-func (r *reduced) divide(x []float64) {
-	for a := range r.active {
-		row := r.lower.Row(a)
-		x[a] = (x[a] - floats.Dot(row[:a], x[:a])) / row[a]
+// forward divides x, which has an element for each active limit, by the Cholesky factor.
+func (r *reduced) forward(x []float64) {
+	for a, row := range r.lower[:len(x)] {
+		x[a] = (x[a] - dot(x[:a], row)) * (1 / row[a])
 	}
-	for a := len(r.active) - 1; a >= 0; a-- {
-		row := r.lower.Row(a)
-		x[a] /= row[a]
-		floats.AddScaled(x[:a], -x[a], row[:a])
+}
+
+// divide divides x by the active limits' curvature.
+func (r *reduced) divide(x []float64) {
+	r.forward(x)
+	for a, row := range slices.Backward(r.lower[:len(x)]) {
+		solved := x[a] * (1 / row[a])
+		x[a] = solved
+		for b, v := range row[:a] {
+			x[b] -= solved * v
+		}
 	}
 }

@@ -201,6 +201,12 @@ func TestALimitJustAboveWhatWasReachedIsFeasible(t *testing.T) {
 	}
 }
 
+func TestRoundingIsNoConflict(t *testing.T) {
+	limits := []Limit{{"neutral", all(3, 1), 0, 0}, {"market", all(3, 1), 2e-16, 0.1}}
+	got := solve(t, Problem{Risk: &risk.Model{Specific: all(3, 1)}, Linear: []float64{-1, 0, 1}, Limits: limits})
+	near(t, "weights", got.Weights, []float64{1, 0, -1}, 1e-12)
+}
+
 func TestThreadsChangeNoBit(t *testing.T) {
 	r := seeded(5)
 	p := mandate(r, market(r, 400, 20, 10), "long-short")
