@@ -149,6 +149,8 @@ func warnOfFactors(r *factortest.Result, s factortest.Setup, warn func(string)) 
 		{func(f *factortest.Factor) bool { return math.Abs(f.RankIC.Mean) > bestHonestIC && f.RankIC.P < 0.001 },
 			fmt.Sprintf("a rank IC beyond %v, which real signals do not reach; check that the values were known on "+
 				"their dates", bestHonestIC)},
+		{func(f *factortest.Factor) bool { return f.Stale },
+			"the rows stop well before the returns do, and the last values are tested to the end; add rows, or set to"},
 		{func(f *factortest.Factor) bool { return f.Slope.Periods > 0 && f.JointSlope.Periods == 0 },
 			"no joint slope, as the assets are too few, or industries and earlier factors already hold the same"},
 		{func(f *factortest.Factor) bool {

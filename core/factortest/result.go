@@ -29,6 +29,7 @@ type Factor struct {
 	Industries      []IndustryIC // none if the test has no industries
 	Autocorrelation float64      // the mean rank correlation of the exposure from one rebalancing to the next
 	Rebalances      int
+	Stale           bool // its rows stop well before the test does, and the last stand in for the rest
 
 	Sorts       []Sort // equally weighted, and then by value if there are market values
 	DoubleSorts []DoubleSort

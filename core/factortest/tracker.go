@@ -17,6 +17,8 @@ type tracker struct {
 	ranks  []float64
 	sorted []float64
 
+	refreshed, longestWait int // the last period with new rows, and the most periods between two such
+
 	due      bool       // its portfolios wait to be rebalanced
 	previous rank.Order // of the eligible assets, at the last rebalancing
 	groups   []rank.Group
@@ -59,6 +61,7 @@ func (f *tracker) series() []*Series {
 // refresh takes in new rows.
 func (f *tracker) refresh() {
 	f.exposure.refresh()
+	f.refreshed, f.longestWait = f.w.t, max(f.longestWait, f.w.t-f.refreshed)
 	for asset := range f.ranks {
 		f.ranks[asset] = f.order.Rank(asset)
 	}
@@ -158,5 +161,6 @@ func (f *tracker) finish() Factor {
 		}
 	}
 	found.Autocorrelation = w.estimate(f.autocorrelations).Mean
+	found.Stale = f.longestWait > 0 && w.t-f.refreshed > 2*f.longestWait
 	return *found
 }
