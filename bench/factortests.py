@@ -135,8 +135,8 @@ def prepare(name: str, data: Path, folder: Path) -> Case:
         case "a-shares-daily":
             return Case(made, price_factors(wide(daily["returns"]), 21, made), sectors, days, **daily)
         case "csi300":
-            files = {"returns": csi300 / "prices.csv", "status": csi300 / "tradestatus.csv"}
-            return Case(csi300 / "styles.csv", ["bp", "momentum"], csi300 / "sectors.csv", [21], kind="prices", **files)
+            returns = csi300 / "prices.csv", "prices", csi300 / "tradestatus.csv"
+            return Case(csi300 / "styles.csv", ["bp", "momentum"], csi300 / "sectors.csv", [21], *returns)
         case "sp500-french":
             prices = wide(sp500 / "prices.csv").resample("ME").last()
             prices.to_csv(path := folder / "prices.csv")

@@ -115,8 +115,8 @@ class Test:
             self.weightings["value"] = market.values.fillna(0).to_numpy()
 
     def run(self) -> Figures:
-        slopes = self.joint_slopes()
-        return {name: self.factor(name) | estimate(slopes[:, k], "joint_slope") for k, name in enumerate(self.exposures)}
+        slopes = zip(self.exposures, self.joint_slopes().T, strict=True)
+        return {name: self.factor(name) | estimate(slope, "joint_slope") for name, slope in slopes}
 
     def joint_slopes(self) -> Array:
         sectors = pd.get_dummies(self.market.sectors.fillna(""), dtype=float).to_numpy()
@@ -210,7 +210,7 @@ class Test:
     def double_sort(self, targets: Array, rows: Array) -> Figures:
         gross, _ = self.simulate(targets, rows)
         last = np.searchsorted(rows, np.arange(rows[0], len(self.earned)), side="right") - 1
-        gross = np.where(targets.any(axis=2)[last], gross, np.nan).reshape(-1, QUANTILES, QUANTILES)
+        gross = np.where(targets.sum(axis=2)[last] > 0, gross, np.nan).reshape(-1, QUANTILES, QUANTILES)
         spreads = gross[:, :, -1] - gross[:, :, 0]
         return {
             "means": np.nanmean(gross, axis=0).tolist(),

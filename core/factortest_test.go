@@ -149,7 +149,8 @@ func TestJointSlopesAreThoseOfARegressionWithDummies(t *testing.T) {
 	rt.Near(t, "a", tested.Factors[0].JointSlope.Values[0], want.AtVec(0), 1e-15)
 	rt.Near(t, "b", tested.Factors[3].JointSlope.Values[0], want.AtVec(1), 1e-15)
 	rt.Equal(t, "the warnings", warnings, []string{
-		"twice_a, by_sector: no joint slope, as the assets are too few, or industries and earlier factors already hold the same",
+		"twice_a, by_sector: no joint slope, as the assets are too few, " +
+			"or industries and earlier factors already hold the same",
 	})
 }
 

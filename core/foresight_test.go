@@ -26,7 +26,8 @@ func ahead(returns *mat.Dense, skip, periods int) signal {
 }
 
 func validateFactorTest(t *testing.T, panel *data.Panel) error {
-	_, err := orchestrator(t, 1).Validate(t.Context(), core.Study{Panel: panel, Jobs: []core.Job{core.FactorTest{Name: "a"}}})
+	study := core.Study{Panel: panel, Jobs: []core.Job{core.FactorTest{Name: "a"}}}
+	_, err := orchestrator(t, 1).Validate(t.Context(), study)
 	return err
 }
 

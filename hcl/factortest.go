@@ -29,11 +29,12 @@ func (d *decoder) factorTest(b *block) {
 }
 
 func periodsOrCalendar(value cty.Value) (s factortest.Schedule, err error) {
-	if is(value, cty.Number) {
+	switch {
+	case is(value, cty.Number):
 		s.Periods, err = whole(1)(value)
-	} else if is(value, cty.String) {
+	case is(value, cty.String):
 		s.Calendar, err = oneOf(signals.EveryWeek, signals.EveryMonth, signals.EveryQuarter, signals.EveryYear)(value)
-	} else {
+	default:
 		err = mismatch(`a number of periods, or text such as "month"`, value)
 	}
 	return s, err

@@ -117,7 +117,9 @@ func (r factorReport) quantilesFile(format Format) File {
 	for q := range r.Quantiles {
 		columns = append(columns, column{"q" + strconv.Itoa(q+1), floatType})
 	}
-	columns = append(columns, []column{{"long_short", floatType}, {"long_short_net", floatType}, {"turnover", floatType}}...)
+	for _, name := range []string{"long_short", "long_short_net", "turnover"} {
+		columns = append(columns, column{name, floatType})
+	}
 	return format.file(r.Job.Name+"_"+quantilesTable, columns, func(yield func([]any) bool) {
 		var row []any
 		for _, f := range r.Factors {

@@ -80,7 +80,7 @@ func (r factorReport) regressionTable(f *factortest.Factor) page.Table {
 	for _, sort := range f.Sorts {
 		var betas []string
 		for i, beta := range sort.Betas {
-			betas = append(betas, fmt.Sprintf("%s\u00a0%s\u00a0(%s)", r.Benchmarks[i], figure(beta.Mean, 2), figure(beta.T(), 1)))
+			betas = append(betas, r.Benchmarks[i]+"\u00a0"+figure(beta.Mean, 2)+"\u00a0("+figure(beta.T(), 1)+")")
 		}
 		add("Alpha, "+strings.ToLower(weightingWords[sort.Weighting]), yearly(sort.Alpha), sort.Alpha, betas...)
 	}
