@@ -3,7 +3,6 @@ package track
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -108,8 +107,7 @@ func (c *covariance) shrinkVariances(observed []float64) {
 	if len(moving) == 0 {
 		return
 	}
-	slices.Sort(moving)
-	median := moving[len(moving)/2]
+	median := quantile(moving, 0.5)
 	for i, v := range c.specific[:assets] {
 		lacking := max(1-observed[i], 0) * borrowed / c.periods
 		v = (observed[i]*v + lacking*2*median) / (observed[i] + lacking)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -48,7 +47,10 @@ func byModel(ctx context.Context, e *kernel.Engine, p Problem, l limits) (*Solut
 			return solution, err
 		}
 	}
-	details := map[string]float64{"candidates": float64(len(assets)), "factors": float64(c.loadings.Cols), "drifting": 0}
+	details := map[string]float64{
+		"periods": float64(len(h.periods)), "candidates": float64(len(assets)), "factors": float64(c.loadings.Cols),
+		"drifting": 0,
+	}
 	if r.drifts {
 		details["drifting"] = 1
 	}
@@ -77,9 +79,7 @@ func (s *search) choose(ctx context.Context, p Problem) (portfolio, error) {
 // promising returns the open assets that are worth a search, best first. It ranks them by what each would gain if
 // there were only specific risk, and keeps all that are held.
 func promising(p Problem, l limits, replica, specific []float64) []int {
-	variances := pick(specific, l.open)
-	slices.Sort(variances)
-	price := 0.5 * variances[len(variances)/4] / float64(l.most) // of the budget
+	price := 0.5 * quantile(pick(specific, l.open), 0.25) / float64(l.most) // of the budget
 	scores := make([]float64, len(l.open))
 	for a, i := range l.open {
 		scores[a] = (replica[i]*specific[i] + price) / math.Sqrt(specific[i]+tiny)

@@ -166,3 +166,13 @@ func TestCostsBuyLessTurnover(t *testing.T) {
 	}
 	rt.Equal(t, "the turnover at a ruinous cost", turnover(0.5, 21), 0)
 }
+
+func TestABadPrintOfTheIndexIsLeftOut(t *testing.T) {
+	p, want := capitalised(7, 200, 40, 10)
+	before, after := p.Index[100], p.Index[101]
+	p.Index[100], p.Index[101] = 1.1*(1+before)-1, (1+after)/1.1-1
+	got, err := track.Replicate(t.Context(), p)
+	rt.Check(t, err)
+	rt.Near(t, "the distance", floats.Distance(got, want, 1), 0, 1e-6)
+	rt.Equal(t, "the periods read", solve(t, track.Model, p).Details["periods"], 198)
+}

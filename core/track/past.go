@@ -2,6 +2,7 @@ package track
 
 import (
 	"math"
+	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
 )
@@ -21,7 +22,7 @@ type past struct {
 
 func newPast(p Problem) past {
 	periods := p.usable()
-	periods = periods[max(0, len(periods)-reach):]
+	periods = plausible(p, periods[max(0, len(periods)-reach):])
 	h := past{periods, decaying(len(periods), halfLife), kernel.NewMatrix(len(periods), p.Returns.Cols)}
 	for row, t := range periods {
 		for i, y := range p.Returns.Row(t) {
@@ -29,6 +30,32 @@ func newPast(p Problem) past {
 		}
 	}
 	return h
+}
+
+// plausible leaves out the periods in which the index is much further than usual from the assets' mean, for their
+// dispersion. That is the mark of a bad print, which would blur every weight; and a true period is hardly missed.
+func plausible(p Problem, periods []int) []int {
+	const fewestAssets, limit = 20, 10 // the limit is in medians, and near seven standard deviations
+	distances := make([]float64, len(periods))
+	for row, t := range periods {
+		returns := slices.DeleteFunc(slices.Clone(p.Returns.Row(t)), math.IsNaN)
+		if len(returns) < fewestAssets {
+			continue
+		}
+		mean, dispersion := sum(returns)/float64(len(returns)), tiny
+		for _, y := range returns {
+			dispersion += math.Abs(y-mean) / float64(len(returns))
+		}
+		distances[row] = math.Abs(p.Index[t]-mean) / dispersion
+	}
+	usual := max(quantile(distances, 0.5), 0.05)
+	var kept []int
+	for row, t := range periods {
+		if distances[row] <= limit*usual {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 // effective returns the number of equal periods that would tell as much.

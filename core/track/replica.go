@@ -22,7 +22,7 @@ type replica struct {
 // the regression on drifting weights is nearly exact, where that on constant ones finds a blur of past weights.
 // The kind that fits better under the first prior goes on.
 func replicate(ctx context.Context, e *kernel.Engine, p Problem, h past) (replica, error) {
-	const fewestRounds, mostRounds, settled = 3, 25, 0.7
+	const fewestRounds, mostRounds, settled = 3, 15, 0.7
 	best := newEstimate(e, h, h.presence(p, false))
 	if drifting := newEstimate(e, h, h.presence(p, true)); drifting.validated() < best.validated() {
 		best, drifting.drifts = drifting, true

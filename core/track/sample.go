@@ -61,6 +61,11 @@ func sum(x []float64) (total float64) {
 	return total
 }
 
+// quantile returns the value that has the given share of the others below it.
+func quantile(values []float64, share float64) float64 {
+	return slices.Sorted(slices.Values(values))[int(share*float64(len(values)))]
+}
+
 // upTo returns 0, …, n−1.
 func upTo(n int) []int {
 	all := make([]int, n)

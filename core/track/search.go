@@ -86,13 +86,20 @@ func (s *search) improve(ctx context.Context, names []int) (portfolio, error) {
 			if err != nil {
 				return p, err
 			}
-			if better = next.value < p.value-least; better {
-				p = next
+			if gain := p.value - next.value; gain > least {
+				p, better = next, !s.tired(gain, next)
 				break
 			}
 		}
 	}
 	return p, err
+}
+
+// tired reports that a step has gained too little for what the next would cost, which grows fast with the names.
+func (s *search) tired(gain float64, p portfolio) bool {
+	const cheap = 100 // names
+	k := float64(len(p.names))
+	return k > cheap && gain < 2e-9*k*k*(p.value+s.constant+s.toll)
 }
 
 // neighbours yields sets of names to try, each with the least gain that it must bring. A large portfolio would take

@@ -34,22 +34,13 @@ func (l limits) solve(ctx context.Context, e *kernel.Engine, p qp.Problem) ([]fl
 	return solution.Weights, nil
 }
 
-// among returns Q among the names, and its inverse. Where rounding leaves it singular, a ridge mends that.
-func (s *search) among(names []int) (block, inverse kernel.Matrix) {
-	block = kernel.NewMatrix(len(names), len(names))
+// among returns Q among the names.
+func (s *search) among(names []int) kernel.Matrix {
+	block := kernel.NewMatrix(len(names), len(names))
 	for a, i := range names {
-		for b, j := range names {
-			block.Set(a, b, s.q.At(i, j)+1) // a constant changes nothing, since the weights' sum is fixed
-		}
+		block.Slice(a, a+1).Gather(s.q.Slice(i, i+1), names)
 	}
-	for ridge := 1e-10; ; ridge *= 10 {
-		if inverse = block.Clone(); !math.IsNaN(s.engine.Invert(inverse)) || ridge > 1e10 {
-			return block, inverse
-		}
-		for a := range names {
-			block.Row(a)[a] += ridge
-		}
-	}
+	return block
 }
 
 // weigh returns the best portfolio of the given names. While no bound or toll matters, that is a regression.
@@ -57,7 +48,13 @@ func (s *search) weigh(ctx context.Context, names []int) (portfolio, error) {
 	if s.toll > 0 {
 		return s.settle(ctx, names)
 	}
-	_, inverse := s.among(names)
+	inverse := s.among(names)
+	for a := range names {
+		floats.AddConst(1, inverse.Row(a)) // for an exact mix Q is singular; on a fixed sum, a constant changes nothing
+	}
+	if math.IsNaN(s.engine.Invert(inverse)) {
+		return s.settle(ctx, names)
+	}
 	pull, weights, ease := pick(s.pull, names), make([]float64, len(names)), make([]float64, len(names))
 	for a := range names {
 		weights[a], ease[a] = -dot(inverse.Row(a), pull), sum(inverse.Row(a))
@@ -71,8 +68,7 @@ func (s *search) weigh(ctx context.Context, names []int) (portfolio, error) {
 
 // settle returns the best portfolio of the given names by the QP solver, without those that get no weight.
 func (s *search) settle(ctx context.Context, names []int) (portfolio, error) {
-	block, _ := s.among(names)
-	problem := quadratic(block, pick(s.pull, names))
+	problem := quadratic(s.among(names), pick(s.pull, names))
 	if s.toll > 0 {
 		problem.Distances = []qp.Distance{{Name: "turnover", From: pick(s.held, names), Cost: s.toll / 2, Max: math.Inf(1)}}
 	}
