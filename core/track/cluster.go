@@ -27,7 +27,8 @@ func byClusters(ctx context.Context, e *kernel.Engine, p Problem, l limits) (*So
 	if err != nil {
 		return nil, err
 	}
-	return l.solution(pick(r.assets, names), weights, map[string]float64{"clusters": float64(c.count), "ridge": ridge}), nil
+	details := map[string]float64{"clusters": float64(c.count), "ridge": ridge}
+	return l.solution(pick(r.assets, names), weights, details), nil
 }
 
 // central returns each cluster's nearest points, until their distances reach a tenth of the cluster's total.

@@ -68,6 +68,7 @@ func (g *given) among(assets []int) kernel.Matrix {
 				row[b] += g.model.Specific[i]
 			}
 		}
+		row[a] += 1e-10 * g.variance // Σ is singular along the replica, and rounding must not take it below
 	}
 	return block
 }

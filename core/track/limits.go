@@ -47,7 +47,8 @@ func newLimits(p Problem, alive []bool) (limits, error) {
 		l.ceiling = p.MaxWeight
 	}
 	if l.budget == 1 && fewestUnder(l.ceiling, 1) > l.most {
-		return l, risk.OptionErrorf("max_weight", "the weights cannot reach 1: only %d assets can be bought, and %d × %v = %.10g",
+		return l, risk.OptionErrorf("max_weight",
+			"the weights cannot reach 1: only %d assets can be bought, and %d × %v = %.10g",
 			l.most, l.most, l.ceiling, float64(l.most)*l.ceiling)
 	}
 	l.fit()

@@ -45,7 +45,8 @@ func load(tb testing.TB, folder string) market {
 	returns := data.Returns{Source: rt.MarketData(tb, folder, "prices.csv"), Kind: data.Prices}
 	panel, err := data.Load(tb.Context(), data.Spec{Returns: returns})
 	rt.Check(tb, err)
-	index, _, err := panel.ReadIndex(tb.Context(), data.Series{Source: rt.MarketData(tb, folder, "index.csv"), Kind: data.Prices})
+	series := data.Series{Source: rt.MarketData(tb, folder, "index.csv"), Kind: data.Prices}
+	index, _, err := panel.ReadIndex(tb.Context(), series)
 	rt.Check(tb, err)
 	panel.MakeSimple(panel.Returns.Data)
 	return market{panel, folder, index}

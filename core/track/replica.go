@@ -22,7 +22,9 @@ type replica struct {
 // the regression on drifting weights is nearly exact, where that on constant ones finds a blur of past weights.
 // The kind that fits better under the first prior goes on.
 func replicate(ctx context.Context, e *kernel.Engine, p Problem, h past) (replica, error) {
+	// More than the fewest rounds pay only on the way to an exact fit, which too many assets rule out.
 	const fewestRounds, mostRounds, settled = 3, 15, 0.7
+	exactable := h.active.Cols <= h.active.Rows
 	best := newEstimate(e, h, h.presence(p, false))
 	if drifting := newEstimate(e, h, h.presence(p, true)); drifting.validated() < best.validated() {
 		best, drifting.drifts = drifting, true
@@ -31,7 +33,7 @@ func replicate(ctx context.Context, e *kernel.Engine, p Problem, h past) (replic
 		if err := ctx.Err(); err != nil {
 			return replica{}, err
 		}
-		if round >= fewestRounds && best.noise > settled*before {
+		if round >= fewestRounds && (!exactable || best.noise > settled*before) {
 			break
 		}
 		before = best.noise
@@ -130,8 +132,8 @@ func (s *estimate) solve() bool {
 		miss := dot(s.mean, s.rows.Row(t))
 		squares += miss * miss
 	}
-	const rounding = 1e-18
-	s.noise = max(squares/s.spare(), rounding)
+	const least = 1e-13 // keeps twin assets apart when the fit is exact
+	s.noise = max(squares/s.spare(), least)
 	return true
 }
 

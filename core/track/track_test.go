@@ -206,3 +206,15 @@ func TestEveryMethodStopsWhenCancelled(t *testing.T) {
 		rt.Equal(t, "whether it was cancelled", errors.Is(err, context.Canceled), true)
 	}
 }
+
+func TestAnAssetThatIsTheIndexIsHeldAlone(t *testing.T) {
+	for seed := range uint64(10) {
+		p := mixed(seed, 40, 12, 1)
+		if p.Names = 4; seed%2 == 0 {
+			p.Risk = truth(12)
+		}
+		s := solve(t, track.Model, p)
+		rt.Equal(t, "the names", held(s.Weights), []int{0})
+		rt.Near(t, "the forecast", s.Forecast, 0, 1e-9)
+	}
+}
