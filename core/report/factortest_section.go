@@ -26,7 +26,7 @@ func (r factorReport) sections() []page.Section {
 			"over both legs. Alpha is against "+r.against()+". The joint t is that of Fama-MacBeth regressions on all "+
 			"the factors together."))
 	sheets.Add(page.Note("Open a factor to see its sheet. Quantile 1 has the lowest exposures. Whiskers are two " +
-		"standard errors. Orange is positive and blue negative; darker is further from zero."))
+		"standard errors. In tables, orange is positive and blue negative."))
 	for i, f := range r.ranked() {
 		if r.hasSheet(i, f) {
 			sheets.Add(page.Fold{
