@@ -83,6 +83,7 @@ func TestReturnsNeedNoOldRowButASkippedDayIsSaid(t *testing.T) {
 		{"2024-01-08,.03,-.01", "", 4, 0}, // a Monday
 		{"2024-01-10,.01,.02", "", 5, 1},
 		{"2024-01-09,-.02,.01\n2024-01-10,.01,.02", "the returns gained a past row, dated 2024-01-09", 6, 1},
+		{"2024-01-10,,\n2024-01-11,.01,-.02", "", 7, 0}, // as worked out from two days' prices
 	} {
 		rt.Check(t, os.WriteFile(path, []byte("date,a,b\n"+night.rows+"\n"), 0o600))
 		last = update(t, orchestrator(t, 1), study, last)

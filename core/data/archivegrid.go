@@ -17,6 +17,7 @@ func (r *reader) resumeGrid(g *grid) error {
 	}
 	old, added := s.earlier, 0
 	if s.recent = len(old.Dates) > 0 && g.dates[0].After(old.Dates[0]); s.recent {
+		g.dropBlankStart()
 		if err := r.checkSequel(g); err != nil {
 			return err
 		}
@@ -32,6 +33,14 @@ func (r *reader) resumeGrid(g *grid) error {
 		Intraday: g.intraday, Scales: scales,
 	}
 	return nil
+}
+
+// dropBlankStart leaves out a first row with no move, which returns get if they are worked out from recent prices.
+func (g *grid) dropBlankStart() {
+	if len(g.dates) > 1 && !slices.ContainsFunc(g.values.Row(0), func(v float64) bool { return v < 0 || v > 0 }) {
+		g.origin = g.reordered(sequence(len(g.dates))[1:])
+		g.dates, g.values = g.dates[1:], g.values.Slice(1, len(g.dates))
+	}
 }
 
 // checkSequel refuses recent rows that cannot be taken to go on from the archive's.

@@ -10,6 +10,9 @@ import (
 // jitter is the share by which prices that a vendor works out in single precision differ from download to download.
 const jitter = 2e-6
 
+// manyPrices are enough to show how they are rounded, and to have a rescaling move more than one.
+const manyPrices = 20
+
 // rebase puts prices that were adjusted since the archive's, as for a dividend, back on its scale, so that past returns
 // stay as they were to the bit. Prices that changed in any other way stand. The grid's first rows came from the
 // archive. It returns each asset's scale.
@@ -92,7 +95,7 @@ func rescale(price, from, to float64) float64 {
 }
 
 // isRescaled reports whether every return is as it was, but for the rounding of prices.
-// A lone price that changed was corrected, however slightly.
+// A lone price that changed among many was corrected, however slightly.
 func (p *priceColumn) isRescaled() bool {
 	changed := 0
 	for _, t := range p.shared {
@@ -101,7 +104,7 @@ func (p *priceColumn) isRescaled() bool {
 		}
 	}
 	var written precision
-	if changed > 1 {
+	if changed > 1 || changed == 1 && len(p.shared) < manyPrices {
 		written = p.precision()
 	}
 	lastRatio, lastError := 0.0, 0.0
@@ -125,6 +128,9 @@ type precision struct {
 func (p *priceColumn) precision() precision {
 	const sample, leastDigits = 32, 5 // fewer digits come from a fixed number of decimals
 	decimals, digits := 0, leastDigits
+	if len(p.shared) < manyPrices {
+		decimals = 2
+	}
 	for i := 0; i < len(p.shared); i += 1 + len(p.shared)/sample {
 		whole, fraction, _ := strings.Cut(strconv.FormatFloat(p.now[p.shared[i]], 'f', -1, 64), ".")
 		decimals, digits = max(decimals, len(fraction)), max(digits, len(strings.TrimLeft(whole+fraction, "0")))

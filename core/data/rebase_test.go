@@ -89,7 +89,7 @@ func TestCorrectedPricesStand(t *testing.T) {
 		"a missed dividend":  func(a *adjusted) { a.scale(55, 0.998) },
 		"one among rescaled": func(a *adjusted) { a.scale(len(a.prices), 0.9); a.prices[55] += 0.1 },
 	} {
-		for _, from := range []int{0, 50} {
+		for _, from := range []int{0, 30} {
 			a := newAdjusted(t, priceFormats["cents"])
 			was := a.load(0, 60)
 			correct(a)
