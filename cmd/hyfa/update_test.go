@@ -146,6 +146,10 @@ func TestASecondUpdateChangesNothing(t *testing.T) {
 	rt.Check(t, os.WriteFile(filepath.Join(d.out, "exposures.csv"), []byte("saved by a spreadsheet"), 0o600))
 	d.update("written again from its state")
 	rt.Equal(t, "the exposures", d.files()["exposures.csv"], before["exposures.csv"])
+
+	holdings := filepath.Join(d.dir, "holdings.csv")
+	rt.Check(t, os.WriteFile(holdings, []byte("asset,weight\na8,0.5\na9,0.5\n"), 0o600))
+	runHyfa(t, "risk", d.out, holdings)
 }
 
 func TestAStateThatCannotBeReadIsLeftAlone(t *testing.T) {

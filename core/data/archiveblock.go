@@ -24,7 +24,7 @@ func (r *reader) resumeBlock(rows *blockRows) {
 		named := indexOf(rows.assets)
 		lacking := slices.DeleteFunc(sequence(len(old.Assets)), func(row int) bool {
 			_, isNamed := named[old.Assets[row]]
-			return isNamed && !(dated && old.Dates[row].Before(first))
+			return isNamed && (!dated || !old.Dates[row].Before(first))
 		})
 		if len(lacking) > 0 {
 			rows.add(old, lacking)

@@ -20,7 +20,7 @@ type sheet struct {
 	ready chan struct{}
 }
 
-// writeCSV spells sheets side by side, and writes them in order. Spelling a model's residuals takes longer than its fit.
+// writeCSV spells sheets side by side, and writes them in order: a model's residuals take longer than its fit.
 func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 	const cellsPerSheet = 1 << 14
 	most := runtime.GOMAXPROCS(0) + 1

@@ -131,7 +131,7 @@ func (c *codec) present(is bool) bool {
 func (c *codec) shape(rows, cols int) (int, int) {
 	c.int(&rows)
 	c.int(&cols)
-	if c.reading() && !(c.holds(rows) && c.holds(cols) && c.holds(rows*cols)) {
+	if c.reading() && (!c.holds(rows) || !c.holds(cols) || !c.holds(rows*cols)) {
 		return 0, 0
 	}
 	return rows, cols

@@ -130,7 +130,7 @@ func (c *codec) symmetric(s **mat.SymDense) {
 	if *s != nil {
 		size = (*s).SymmetricDim()
 	}
-	if c.int(&size); size == 0 || c.reading() && !(c.holds(size) && c.holds(size*size)) {
+	if c.int(&size); size == 0 || c.reading() && (!c.holds(size) || !c.holds(size*size)) {
 		return
 	}
 	if c.reading() {

@@ -16,7 +16,7 @@ import (
 // by about 1e-16, and a cent on a price of 10,000 moves a return by 1e-6.
 const rounding = 1e-9
 
-// Ledger marks each period of the data that a walk has taken in, so that a revision shows only if it concerns the model.
+// Ledger marks each period of the data that a walk has taken in, so that only a revision of those shows.
 // Its marks are stored, so how they are made is part of the format.
 type Ledger struct {
 	Dates   []time.Time

@@ -16,7 +16,11 @@ import (
 )
 
 // The size of a Vendor's market, and the rows of returns before its first event.
-const VendorAssets, VendorRows, VendorCalm = 18, 112, 70
+const (
+	VendorAssets = 18
+	VendorRows   = 112
+	VendorCalm   = 70
+)
 
 const delisted, delisting = 6, 92
 
