@@ -44,8 +44,8 @@ type shelf struct {
 // other copy.
 func (a Archive) Attach(spec Spec) (Spec, Archive) {
 	const singleSources = 3
-	room := singleSources + len(spec.Blocks) + len(spec.Series) + len(spec.Fields) // so that no entry ever moves
-	next := slices.Grow(slices.Clone(a), room)
+	room := singleSources + len(spec.Blocks) + len(spec.Series) + len(spec.Fields) + len(spec.Statements)
+	next := slices.Grow(slices.Clone(a), room) // so that no entry ever moves
 	attach := func(source *Source, kind Kind, column string, block ...string) {
 		name := fmt.Sprintf("%s %q %q", strings.Join(block, "."), kind, column)
 		i := slices.IndexFunc(next, func(rows Archived) bool { return rows.Source == name })
@@ -65,6 +65,10 @@ func (a Archive) Attach(spec Spec) (Spec, Archive) {
 	}
 	for i, f := range spec.Fields {
 		attach(&spec.Fields[i].Source, "", f.Column, "field", f.Name)
+	}
+	spec.Statements = slices.Clone(spec.Statements)
+	for i, s := range spec.Statements {
+		attach(&spec.Statements[i].Source, "", "", "statements", s.Name)
 	}
 	if spec.Status != nil {
 		spec.Status = new(*spec.Status)

@@ -32,9 +32,9 @@ func (p *Panel) AddComputed(c *Computed) error {
 		return err
 	}
 	for i, date := range c.Dates {
-		known := p.knownFrom(date)
+		when := &dating{date, p.knownFrom(date)}
 		for _, asset := range c.Assets[i] {
-			b.timeline = append(b.timeline, entry{date, known, asset, len(b.timeline)})
+			b.timeline = append(b.timeline, entry{when, asset, len(b.timeline)})
 		}
 	}
 	p.blocks = append(p.blocks, b)

@@ -71,11 +71,12 @@ func (p *Panel) LoadStatements(ctx context.Context, spec Statements) error {
 	if err != nil {
 		return err
 	}
-	p.record(r)
 	rows, err := joinStatementRows(r.Path, parts)
 	if err != nil {
 		return err
 	}
+	r.resumeStatements(rows, p.intraday)
+	p.record(r)
 	spec.PeriodColumn, spec.AnnouncedColumn = rows.periodColumn, rows.announcedColumn
 	reports := &Reports{Statements: spec, Items: rows.names, Values: rows.values}
 	reports.Filings = make([][]Filing, len(p.Assets))
@@ -117,7 +118,7 @@ func (p *Panel) alignStatements(rows *statementRows, r *Reports, index map[strin
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, entry{calendarDay(rows.dates[row]), p.knownFrom(public), asset, row})
+		entries = append(entries, entry{&dating{calendarDay(rows.dates[row]), p.knownFrom(public)}, asset, row})
 	}
 	if err := checkIdentifiers(p.assetsWithout(entries), len(entries) > 0, rows.keys, index); err != nil {
 		return nil, err

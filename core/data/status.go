@@ -54,7 +54,7 @@ func (p *Panel) matchAssets(names []string, path, consequence string) ([]int, er
 	var entries timeline
 	for i, name := range names {
 		if asset, ok := index[name]; ok {
-			matches[i], entries = asset, append(entries, entry{asset: asset})
+			matches[i], entries = asset, append(entries, entry{dating: &dating{}, asset: asset})
 		}
 	}
 	rows := keys{origin: origin{path, func(int) string { return "among its assets," }}, assets: names}

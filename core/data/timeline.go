@@ -20,10 +20,14 @@ type keys struct {
 
 // entry is a row of a block that is about one of the panel's assets.
 type entry struct {
+	*dating     // shared with its neighbours, since daily rows of a whole market come to millions
+	asset   int // in the panel
+	row     int // in the block
+}
+
+type dating struct {
 	date  time.Time // as it was given; zero if the block is not dated
 	known time.Time // the earliest date of the panel that may see it
-	asset int       // in the panel
-	row   int       // in the block
 }
 
 // timeline is a block's entries, in the order in which they became known.
@@ -36,16 +40,16 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 	}
 	index := indexOf(p.Assets)
 	entries := make(timeline, 0, len(rows.assets))
+	when := &dating{}
 	for row, name := range rows.assets {
 		if name == "" {
 			return nil, namelessRow(rows.origin, row)
 		}
 		if asset, ok := index[name]; ok {
-			e := entry{asset: asset, row: row}
-			if rows.dates != nil {
-				e.date, e.known = rows.dates[row], p.knownFrom(rows.dates[row]).AddDate(0, 0, lag)
+			if rows.dates != nil && rows.dates[row] != when.date { //nolint:staticcheck // the zone decides the day
+				when = &dating{rows.dates[row], p.knownFrom(rows.dates[row]).AddDate(0, 0, lag)}
 			}
-			entries = append(entries, e)
+			entries = append(entries, entry{when, asset, row})
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
