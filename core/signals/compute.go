@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
@@ -53,48 +52,57 @@ func (d Data) Compute(ctx context.Context, b *Block) (*Result, error) {
 	}
 	r := &Result{Computed: data.Computed{Name: b.Name, Standardize: b.Standardize, Market: b.Market, Dates: dates}}
 	rows := r.layOut(d.Market(), periods, len(outputs))
-	var sinks []sink
-	for column, o := range outputs {
-		r.Columns, r.Formulas = append(r.Columns, o.Name), append(r.Formulas, *o.Formula)
-		sinks = append(sinks, sink{o.node, func(asset int, values []float64, from, to int) {
-			for point, row := range rows[asset][from:to] {
-				if row >= 0 {
-					r.Values.Set(row, column, values[from+point])
+	var nodes []*node
+	for _, o := range outputs {
+		r.Columns, r.Formulas, nodes = append(r.Columns, o.Name), append(r.Formulas, *o.Formula), append(nodes, o.node)
+	}
+	err = newEvaluator(d).evaluate(ctx, nodes, func(asset int, columns [][]float64) {
+		for point, row := range rows[asset] {
+			if row >= 0 {
+				dst := r.Values.Row(int(row))[:len(columns)]
+				for i, column := range columns {
+					dst[i] = column[point]
 				}
 			}
-		}})
-	}
-	if err := newEvaluator(d).evaluate(ctx, sinks); err != nil {
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	return r, risk.Blame(r.trim(), "characteristics", b.Name)
 }
 
 // layOut makes room for the values, and returns the row of each asset on each date, or −1 if it is not listed.
-func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (rows [][]int) {
-	rows = make([][]int, len(market.Assets))
+func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (rows [][]int32) {
+	rows = make([][]int32, len(market.Assets))
 	for asset := range rows {
-		rows[asset] = slices.Repeat([]int{-1}, len(periods))
+		rows[asset] = make([]int32, len(periods))
 	}
-	count, farewells := 0, []int{}
+	count, before := 0, market.Statuses(0)
+	next := make([]int32, len(periods)) // each date's next row
 	for point, period := range periods {
-		assets := make([]int, 0, len(rows))
-		for asset, status := range market.Statuses(period + 1) {
-			switch {
-			case status != portfolio.Unlisted:
-				rows[asset][point] = count
-			case point > 0 && rows[asset][point-1] >= 0: // or its last values would stand for ever
-				farewells = append(farewells, count)
-			default:
-				continue
+		assets, statuses := make([]int, 0, len(rows)), market.Statuses(period+1)
+		for asset, status := range statuses {
+			if status != portfolio.Unlisted || before[asset] != portfolio.Unlisted {
+				assets = append(assets, asset)
 			}
-			assets, count = append(assets, asset), count+1
 		}
-		r.Assets = append(r.Assets, assets)
+		r.Assets, next[point], count, before = append(r.Assets, assets), int32(count), count+len(assets), statuses
 	}
 	r.Values = kernel.NewMatrix(count, columns)
-	for _, row := range farewells {
-		fill(r.Values.Row(row), nan)
+	for asset, own := range rows {
+		wasListed := false
+		for point, period := range periods {
+			listed := market.Statuses(period + 1)[asset] != portfolio.Unlisted
+			if own[point] = -1; listed {
+				own[point] = next[point]
+				next[point]++
+			} else if wasListed { // or its last values would stand for ever
+				fill(r.Values.Row(int(next[point])), nan)
+				next[point]++
+			}
+			wasListed = listed
+		}
 	}
 	return rows
 }

@@ -10,11 +10,10 @@ import (
 	"sync/atomic"
 
 	"hyfa.dev/hyfa/core/kernel"
-	"hyfa.dev/hyfa/core/portfolio"
 )
 
-// Neighbouring assets share the cache lines of a row, so one worker takes them together.
-const assetsPerTask = 32
+// Neighbours share cache lines, so one worker takes them together.
+const assetsPerTask, pointsPerTask = 32, 16
 
 // evaluator runs a graph.
 type evaluator struct {
@@ -35,18 +34,14 @@ func newEvaluator(d Data) *evaluator {
 	return e
 }
 
-// sink receives an asset's values of a node at the points from, …, to−1 of its grid.
-type sink struct {
-	*node
-	store func(asset int, values []float64, from, to int)
-}
-
 // worker holds one goroutine's columns, and the room that operations work in.
 type worker struct {
 	asset    int
 	removals []removal   // the asset's, as far as they are known
 	columns  [][]float64 // by the nodes' ids
 	args     [][]float64
+	results  [][]float64 // of a pass
+	mended   [][]float64 // room for those that must outlast their nodes' columns
 
 	sample        sample
 	moments       moments
@@ -73,30 +68,31 @@ func (w *worker) column(n *node) []float64 {
 
 func (n *node) newColumn() []float64 { return make([]float64, n.width*len(n.grid.periods)) }
 
-// needed returns the sinks' nodes and all that they read, with arguments first. With deep, it goes on into the
-// arguments of functions across assets.
-func needed(sinks []sink, deep bool) (nodes []*node) {
+// needed returns the outputs and all that they read, with arguments first. With deep, it goes on into the arguments
+// of functions across assets.
+func needed(outputs []*node, deep bool) (nodes []*node) {
 	seen := map[*node]bool{}
-	var visit func(...*node)
-	visit = func(some ...*node) {
+	var visit func([]*node)
+	visit = func(some []*node) {
 		for _, n := range some {
 			if !seen[n] {
 				seen[n], nodes = true, append(nodes, n)
-				if visit(n.args...); deep && n.across != nil {
-					visit(n.across.args...)
+				if visit(n.args); deep && n.across != nil {
+					visit(n.across.args)
 				}
 			}
 		}
 	}
-	for _, s := range sinks {
-		visit(s.node)
-	}
+	visit(outputs)
 	slices.SortFunc(nodes, func(a, b *node) int { return cmp.Compare(a.id, b.id) })
 	return nodes
 }
 
-// evaluate fills the sinks, after one pass over the assets for each depth of functions across them.
-func (e *evaluator) evaluate(ctx context.Context, outputs []sink) error {
+// store receives an asset's column of each output. It is called from several goroutines.
+type store func(asset int, columns [][]float64)
+
+// evaluate stores the outputs, after one pass over the assets for each depth of functions across them.
+func (e *evaluator) evaluate(ctx context.Context, outputs []*node, keep store) error {
 	stages := map[int][]*node{}
 	for _, n := range needed(outputs, true) {
 		if n.across != nil {
@@ -104,34 +100,35 @@ func (e *evaluator) evaluate(ctx context.Context, outputs []sink) error {
 		}
 	}
 	for stage := 1; stages[stage] != nil && ctx.Err() == nil; stage++ {
-		var sinks []sink
+		var args []*node
+		values := map[*node]kernel.Matrix{}
 		for _, n := range stages[stage] {
 			for _, arg := range n.across.args {
-				values := kernel.NewMatrix(len(n.grid.periods), len(e.Panel.Assets))
-				n.across.values = append(n.across.values, values)
-				sinks = append(sinks, sink{arg, func(asset int, column []float64, from, to int) {
-					for point := from; point < to; point++ {
-						values.Data[point*values.Stride+asset] = column[point]
-					}
-				}})
+				if !slices.Contains(args, arg) {
+					args, values[arg] = append(args, arg), kernel.NewMatrix(len(e.Panel.Assets), len(arg.grid.periods))
+				}
 			}
 		}
-		e.pass(ctx, sinks)
+		e.pass(ctx, args, func(asset int, columns [][]float64) {
+			for i, arg := range args {
+				copy(values[arg].Row(asset), columns[i])
+			}
+		})
 		for _, n := range stages[stage] {
-			e.cross(ctx, n)
+			e.cross(ctx, n, values)
 		}
 	}
 	if ctx.Err() == nil {
-		e.pass(ctx, outputs)
+		e.pass(ctx, outputs, keep)
 	}
 	return context.Cause(ctx)
 }
 
-// pass takes every asset through the nodes that the sinks need.
-func (e *evaluator) pass(ctx context.Context, sinks []sink) {
+// pass takes every asset through the nodes that the outputs need.
+func (e *evaluator) pass(ctx context.Context, outputs []*node, keep store) {
 	var program []*node
 	ids := 0
-	for _, n := range needed(sinks, false) {
+	for _, n := range needed(outputs, false) {
 		if ids = n.id + 1; n.perAsset {
 			program = append(program, n)
 		} else if n.common == nil {
@@ -139,22 +136,22 @@ func (e *evaluator) pass(ctx context.Context, sinks []sink) {
 			new(worker).run(n, n.common)
 		}
 	}
-	assets := len(e.Panel.Assets)
-	e.parallel(ctx, (assets+assetsPerTask-1)/assetsPerTask, func() func(int) {
-		w := &worker{columns: make([][]float64, ids)}
+	e.parallel(ctx, len(e.Panel.Assets), assetsPerTask, func() func(from, to int) {
+		w := &worker{columns: make([][]float64, ids), mended: make([][]float64, len(outputs))}
 		for _, n := range program {
 			w.columns[n.id] = n.newColumn()
 		}
-		return func(task int) {
-			for w.asset = task * assetsPerTask; w.asset < min((task+1)*assetsPerTask, assets); w.asset++ {
-				w.removals = e.removals[w.asset]
+		return func(from, to int) {
+			for w.asset = from; w.asset < to; w.asset++ {
+				w.removals, w.results = e.removals[w.asset], w.results[:0]
 				for _, n := range program {
 					w.run(n, w.columns[n.id])
 				}
-				for _, s := range sinks {
-					s.store(w.asset, w.column(s.node), 0, len(s.grid.periods))
+				for _, n := range outputs {
+					w.results = append(w.results, w.column(n))
 				}
-				w.forget(program, sinks)
+				w.forget(program, outputs)
+				keep(w.asset, w.results)
 			}
 		}
 	})
@@ -162,60 +159,59 @@ func (e *evaluator) pass(ctx context.Context, sinks []sink) {
 
 // forget mends the periods in which a return was still taken as real, and was removed only later. It takes back the
 // removals from the last to the first, and computes those periods again as they stood.
-func (w *worker) forget(program []*node, sinks []sink) {
-	for len(w.removals) > 0 {
-		known := w.removals[len(w.removals)-1].known
-		earliest := known
-		for len(w.removals) > 0 && w.removals[len(w.removals)-1].known == known {
-			last := len(w.removals) - 1
-			earliest, w.removals = min(earliest, w.removals[last].period), w.removals[:last]
+func (w *worker) forget(program, outputs []*node) {
+	for setAside := false; len(w.removals) > 0; {
+		earliest, known := w.takeBack()
+		within := func(n *node) (from, to int) {
+			return sort.SearchInts(n.grid.periods, earliest), sort.SearchInts(n.grid.periods, known)
 		}
-		for i, computed := 0, false; earliest < known && i < len(sinks); i++ {
-			s := sinks[i]
-			from, to := sort.SearchInts(s.grid.periods, earliest), sort.SearchInts(s.grid.periods, known)
-			if !s.screened || from == to {
-				continue
+		if earliest == known || !slices.ContainsFunc(outputs, func(n *node) bool {
+			from, to := within(n)
+			return n.screened && from < to
+		}) {
+			continue
+		}
+		for i := 0; !setAside && i < len(outputs); i++ {
+			w.mended[i] = append(w.mended[i][:0], w.results[i]...)
+			w.results[i] = w.mended[i]
+		}
+		setAside = true
+		for _, n := range program {
+			if n.screened {
+				w.run(n, w.columns[n.id])
 			}
-			for _, n := range program {
-				if !computed && n.screened {
-					w.run(n, w.columns[n.id])
-				}
-			}
-			computed = true
-			s.store(w.asset, w.column(s.node), from, to)
+		}
+		for i, n := range outputs {
+			from, to := within(n)
+			copy(w.results[i][from:to], w.column(n)[from:to])
 		}
 	}
 }
 
-// cross applies a function across assets, once its arguments are there.
-func (e *evaluator) cross(ctx context.Context, n *node) {
-	a := n.across
-	e.parallel(ctx, len(n.grid.periods), func() func(int) {
-		s, members := &section{}, make([]bool, len(e.Panel.Assets))
-		return func(point int) {
-			period := n.grid.periods[point]
-			for asset, status := range e.Market().Statuses(period + 1) {
-				members[asset] = status != portfolio.Unlisted && !e.Panel.Absent.At(period, asset)
-			}
-			a.apply(s, point, members)
-		}
-	})
-	if a.values = []kernel.Matrix{a.values[0]}; !n.perAsset {
-		n.common = n.newColumn()
-		new(worker).run(n, n.common)
-		a.values = nil
+// takeBack drops the removals that became known last. It returns the earliest of their periods, and when that was.
+func (w *worker) takeBack() (earliest, known int) {
+	last := len(w.removals) - 1
+	known = w.removals[last].known
+	for earliest = known; last >= 0 && w.removals[last].known == known; last-- {
+		earliest = min(earliest, w.removals[last].period)
 	}
+	w.removals = w.removals[:last+1]
+	return earliest, known
 }
 
-// parallel shares out numbered tasks among goroutines, each of which first calls start for its own way to do one.
-func (e *evaluator) parallel(ctx context.Context, tasks int, start func() func(task int)) {
-	var next atomic.Int64
+// parallel shares out a count, a task's size at a time, among goroutines. Each first calls start for its own way to
+// do a task.
+func (e *evaluator) parallel(ctx context.Context, count, size int, start func() func(from, to int)) {
+	var taken atomic.Int64
 	var group sync.WaitGroup
-	for range min(max(e.Workers, 1), tasks) {
+	for range min(max(e.Workers, 1), (count+size-1)/size) {
 		group.Go(func() {
-			do := start()
-			for task := int(next.Add(1)) - 1; task < tasks && ctx.Err() == nil; task = int(next.Add(1)) - 1 {
-				do(task)
+			for do := start(); ctx.Err() == nil; {
+				from := int(taken.Add(int64(size))) - size
+				if from >= count {
+					return
+				}
+				do(from, min(from+size, count))
 			}
 		})
 	}

@@ -79,7 +79,7 @@ func init() { // compiling a function refers to the table
 
 		"cross_mean":   {"x, weight?, industry?", crossSectional(true, crossMean)},
 		"cross_median": {"x, industry?", crossSectional(true, byOrder(crossMedian))},
-		"rank":         {"x, industry?", crossSectional(false, byOrder(rank))},
+		"rank":         {"x, industry?", crossSectional(false, byOrder(shareBelow))},
 		"trim":         {"x, share?, industry?", crossSectional(false, byOrder(trim))},
 		"zscore":       {"x, industry?", crossSectional(false, zscore)},
 		"neutralize":   {"x, ...", crossSectional(false, neutralize)},

@@ -61,7 +61,11 @@ func (m *moments) std() float64         { return math.Sqrt(m.variance()) }
 func (m *moments) covariance() float64  { return m.scatter(1, 0) / (m.n - 1) }
 
 func (m *moments) correlation() float64 {
-	return max(-1, min(finite(m.scatter(1, 0)/math.Sqrt(m.scatter(0, 0))/math.Sqrt(m.scatter(1, 1))), 1))
+	r := finite(m.scatter(1, 0) / math.Sqrt(m.scatter(0, 0)*m.scatter(1, 1)))
+	if math.Abs(r) > 1 { // by rounding
+		return math.Copysign(1, r)
+	}
+	return r
 }
 
 // scatter returns the sum of the products of two variables' deviations from their means, for i ≥ j.
@@ -108,6 +112,9 @@ func (m *moments) fit() (unexplained float64) {
 }
 
 func (m *moments) slope() float64 {
+	if m.variables == 2 {
+		return m.scatter(1, 0) / m.scatter(1, 1)
+	}
 	m.fit()
 	return -m.weights[1]
 }

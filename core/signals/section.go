@@ -2,7 +2,6 @@ package signals
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"hyfa.dev/hyfa/core/data"
@@ -71,7 +70,7 @@ func neutralize(s *section) {
 		}
 		return sum
 	}
-	squares := resize(&s.sorted, len(s.columns))
+	squares := resize(&s.scratch, len(s.columns))
 	for i, x := range s.columns {
 		for _, g := range s.groups {
 			g.centre(x)
@@ -98,56 +97,54 @@ func neutralize(s *section) {
 	}
 }
 
-// byOrder makes a function across assets of one that is given each group's sample in order.
-func byOrder(transform func(s *section, sorted []float64) func(x float64) float64) func(*section) {
+// byOrder makes a function across assets of one that is given each group, and its sample's values in order.
+func byOrder(run func(s *section, g group, sorted []float64)) func(*section) {
 	return func(s *section) {
-		x := s.columns[0]
 		for _, g := range s.groups {
-			if len(g.sample) == 0 {
-				continue
-			}
-			sorted := resize(&s.sorted, len(g.sample))
+			values := resize(&s.scratch, len(g.sample))
 			for i, asset := range g.sample {
-				sorted[i] = x[asset]
+				values[i] = s.columns[0][asset]
 			}
-			slices.Sort(sorted)
-			f := transform(s, sorted)
-			for _, asset := range g.assets {
-				s.dst[asset] = f(x[asset])
+			if len(values) > 0 {
+				s.order.Sort(values)
+				s.sorted = s.order.AppendSorted(s.sorted[:0], values)
+				run(s, g, s.sorted)
 			}
 		}
 	}
 }
 
-func crossMedian(_ *section, sorted []float64) func(float64) float64 {
+func crossMedian(s *section, g group, sorted []float64) {
 	median := quantile(sorted, 0.5)
-	return func(float64) float64 { return median }
-}
-
-// rank is the share of the sample below a value, with half of those that equal it.
-func rank(_ *section, sorted []float64) func(float64) float64 {
-	return func(x float64) float64 {
-		if math.IsNaN(x) {
-			return nan
-		}
-		below := sort.SearchFloat64s(sorted, x)
-		equal := 0
-		if rest := sorted[below:]; len(rest) > 1 && rest[1] == x {
-			equal = sort.Search(len(rest), func(i int) bool { return rest[i] > x })
-		} else if len(rest) > 0 && rest[0] == x {
-			equal = 1
-		}
-		return (float64(below) + float64(equal)/2) / float64(len(sorted))
+	for _, asset := range g.assets {
+		s.dst[asset] = median
 	}
 }
 
-func trim(s *section, sorted []float64) func(float64) float64 {
-	centre, reach := data.TrimRange(sorted)
-	low, high := centre-reach, centre+reach
+// shareBelow is the share of the sample below a value, with half of those that equal it.
+func shareBelow(s *section, g group, sorted []float64) {
+	for i, asset := range g.sample {
+		s.dst[asset] = (s.order.Rank(i) - 0.5) / float64(len(sorted))
+	}
+	for _, asset := range g.assets {
+		if x := s.columns[0][asset]; math.IsNaN(s.dst[asset]) && !math.IsNaN(x) { // it is no member
+			notAbove := sort.Search(len(sorted), func(i int) bool { return sorted[i] > x })
+			s.dst[asset] = float64(sort.SearchFloat64s(sorted, x)+notAbove) / 2 / float64(len(sorted))
+		}
+	}
+}
+
+func trim(s *section, g group, sorted []float64) {
+	var low, high float64
 	if len(s.columns) > 1 {
 		low, high = quantile(sorted, s.columns[1][0]), quantile(sorted, 1-s.columns[1][0])
+	} else {
+		centre, reach := data.TrimRange(sorted)
+		low, high = centre-reach, centre+reach
 	}
-	return func(x float64) float64 { return max(low, min(x, high)) }
+	for _, asset := range g.assets {
+		s.dst[asset] = max(low, min(s.columns[0][asset], high))
+	}
 }
 
 // quantile interpolates between neighbours.

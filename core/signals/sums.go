@@ -7,7 +7,7 @@ import "slices"
 // Each variable is first shifted by its value at the pivot, which lies within the window. That bounds the
 // cancellation in any central moment by the number of values, and makes those of a constant exactly 0.
 //
-// A window's record holds the shifts, the number of values, and then the sum of each term.
+// A window's record holds the shifts, the number of values, and then the sum of each term, padded to whole lanes.
 type powerSums struct {
 	variables int
 	degree    int
@@ -65,7 +65,7 @@ func (p *powerSums) factor(variables []int) int {
 	return 1 + p.variables + slices.Index(p.pairs, [2]int(variables))
 }
 
-func (p *powerSums) width() int { return p.variables + 1 + len(p.terms) }
+func (p *powerSums) width() int { return p.variables + 1 + (len(p.terms)+lanes-1)/lanes*lanes }
 
 // lanes is the number of terms that are summed side by side, which hides the latency of an addition.
 const lanes = 4
@@ -99,14 +99,17 @@ func (p *powerSums) run(w *worker, dst []float64, args [][]float64, windows span
 		for t := 0; t < len(p.terms); t += lanes {
 			terms := p.terms[t:min(t+lanes, len(p.terms))]
 			accumulate(partial[:to-from+1], factors, terms, mid-from)
-			for i := first; i < end; i++ {
-				older, newer := &partial[int(s.start[i])-from], &partial[int(s.end[i])-from]
-				sums := dst[i*width+p.variables+1+t:][:len(terms)]
-				for lane := range sums {
-					sums[lane] = older[lane] + newer[lane]
-				}
-			}
+			join(dst[first*width+p.variables+1+t:], width, partial, s.start[first:end], s.end[first:end])
 		}
+	}
+}
+
+// join adds the two parts of each window. The first window starts where partial does.
+func join(records []float64, width int, partial [][lanes]float64, start, end []int32) {
+	from, end := start[0], end[:len(start)]
+	for i := range start {
+		older, newer, sums := &partial[start[i]-from], &partial[end[i]-from], (*[lanes]float64)(records[i*width:])
+		sums[0], sums[1], sums[2], sums[3] = older[0]+newer[0], older[1]+newer[1], older[2]+newer[2], older[3]+newer[3]
 	}
 }
 
