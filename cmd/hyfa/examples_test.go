@@ -31,11 +31,15 @@ func TestEveryExampleRuns(t *testing.T) {
 			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests) == 0 {
 				t.Errorf("only %q were compared, and there was no other job", summary.Ranking)
 			}
-			// The comments of two studies say what they will show.
+			// The comments of some studies say what they will show.
 			switch filepath.Base(study) {
 			case "selectors.hcl":
 				shares := summary.Models["exhaustive"].Selection.Shares
 				rt.Near(t, "the share of noise", (shares["noise_1"]+shares["noise_2"])/2, 0, 0.25)
+			case "styles.hcl":
+				shares := summary.Models["selected"].Selection.Shares
+				rt.Near(t, "the share of book-to-market", shares["BM"], 1, 0.4)
+				rt.Near(t, "the share of return on equity", shares["ROE"], 0, 0.3)
 			case "paper.hcl":
 				rt.Equal(t, "the ranking", summary.Ranking, []string{"hfa_plus", "ffa", "hfa", "ols"})
 			}
