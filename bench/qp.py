@@ -150,8 +150,8 @@ def pose(model: Model, m: Mandate) -> tuple[Any, Any, float]:
 
 @dataclass
 class Run:
-    own: float  # seconds, by the solver's own clock
-    whole: float  # seconds of CPU in cvxpy's solve
+    own: float  # seconds in the solver: of CPU or by its own clock, whichever is less
+    whole: float  # seconds of CPU in all of cvxpy's work
     weights: Array
     objective: float
 
@@ -162,9 +162,13 @@ def solve_peer(model: Model, m: Mandate, solver: str, repeats: int, **settings: 
     for _ in range(repeats):
         problem, active, scale = pose(model, m)
         began = time.process_time()
-        problem.solve(solver, **settings)
+        data, chain, inverse = problem.get_problem_data(solver, solver_opts={})
+        compiled = time.process_time()
+        answer = chain.solve_via_data(problem, data, solver_opts=dict(settings))
+        solved = time.process_time()
+        problem.unpack_results(answer, chain, inverse)
         whole = min(whole, time.process_time() - began)
-        if (own := min(own, whole, problem.solver_stats.solve_time)) > 0.5:
+        if (own := min(own, solved - compiled, problem.solver_stats.solve_time)) > 0.5:
             break
     return Run(own, whole, active.value + m.center, problem.value / scale)
 

@@ -1,3 +1,5 @@
+//go:build unix
+
 // Command qp is hyfa's side of bench/qp.py. It reads a problem as JSON, and writes its optimum and the time taken.
 package main
 
@@ -6,8 +8,9 @@ import (
 	"encoding/json"
 	"log"
 	"os"
+	"runtime"
 	"slices"
-	"time"
+	"syscall"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -32,7 +35,17 @@ func (r request) model() *risk.Model {
 	return &risk.Model{Exposures: exposures, FactorCovariance: covariance, Specific: r.Specific}
 }
 
+// cpu returns the seconds that the process has run for, which other work on the machine hardly changes.
+func cpu() float64 {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		log.Fatal(err)
+	}
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
+
 func main() {
+	runtime.GOMAXPROCS(1)
 	var r request
 	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
 		log.Fatal(err)
@@ -40,19 +53,17 @@ func main() {
 	r.Risk = r.model()
 	var reply struct {
 		*qp.Solution
-		Seconds float64 // the median
+		Seconds float64 // of CPU in a call, on average, with the garbage collector's share
 	}
-	var times []float64
-	for start := time.Now(); len(times) < 5 || time.Since(start) < 100*time.Millisecond; {
-		began := time.Now()
+	runtime.GC()
+	for calls, began, spent := 1.0, cpu(), 0.0; spent < 0.2; calls++ {
 		solution, err := qp.Solve(context.Background(), kernel.New(1), r.Problem)
 		if err != nil {
 			log.Fatal(err)
 		}
-		reply.Solution, times = solution, append(times, time.Since(began).Seconds())
+		spent = cpu() - began
+		reply.Solution, reply.Seconds = solution, spent/calls
 	}
-	slices.Sort(times)
-	reply.Seconds = times[len(times)/2]
 	if err := json.NewEncoder(os.Stdout).Encode(reply); err != nil {
 		log.Fatal(err)
 	}
