@@ -109,7 +109,7 @@ func TestQuantilesDriftAndKeepWhatIsHalted(t *testing.T) {
 	})
 	panel := panelWith(t, returns, 3, func(row, asset int) float64 { return float64(asset * (1 - row)) })
 	panel.Unscreened = true
-	job := core.FactorTest{Settings: factortest.Settings{Quantiles: 2, Cost: 0.01}}
+	job := core.FactorTest{Quantiles: 2, Cost: 0.01}
 	top := factorsOf(t, panel, job)[0].Sorts[0].Quantiles[1]
 	rt.Near(t, "a rise and its undoing", (1+top.Gross[0])*(1+top.Gross[1]), 1, 1e-15)
 	rt.Near(t, "the frozen half's gain", top.Gross[3], 0.1, 1e-15)
@@ -120,7 +120,7 @@ func TestQuantilesDriftAndKeepWhatIsHalted(t *testing.T) {
 func TestRebalancingSchedules(t *testing.T) {
 	panel := panelWith(t, noise(5, 100, 10), 20, rt.Normals(6, 100, 10).At) // from 1 January, with every day
 	for schedule, want := range map[factortest.Schedule]int{{}: 5, {Periods: 10}: 10, {Calendar: signals.EveryMonth}: 4} {
-		f := factorsOf(t, panel, core.FactorTest{Settings: factortest.Settings{Rebalance: schedule}})[0]
+		f := factorsOf(t, panel, core.FactorTest{Rebalance: schedule})[0]
 		rt.Equal(t, fmt.Sprint("rebalances by ", schedule), f.Rebalances, want)
 		rt.Equal(t, "the periods with a rank IC", f.RankIC.Periods, 99)
 	}
@@ -242,7 +242,7 @@ func TestOnShuffledRealReturnsOnlyChanceIsSignificant(t *testing.T) {
 			}
 		}
 		var discovers [3]float64
-		for _, f := range factorsOf(t, panel, core.FactorTest{Settings: factortest.Settings{Horizons: []int{1}}}) {
+		for _, f := range factorsOf(t, panel, core.FactorTest{Horizons: []int{1}}) {
 			for i, e := range []factortest.Estimate{f.RankIC.Estimate, f.Sorts[0].LongShort.MeanGross, f.JointSlope.Estimate} {
 				if e.P < 0.05 {
 					passes[i] += 1.0 / float64(shuffles*len(columns))

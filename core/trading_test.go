@@ -14,7 +14,6 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/optimize"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -101,7 +100,7 @@ func TestMinimumVarianceIsTheTextbooks(t *testing.T) {
 		if estimator != "pca" {
 			study.Models[0].Estimator = session.Choice{Name: estimator}
 		}
-		job := core.Optimization{Name: "j", Trading: monthly(study), Mandate: optimize.Mandate{MinWeight: -9}}
+		job := core.Optimization{Name: "j", Trading: monthly(study), MinWeight: -9}
 		got, _ := runJob[core.Optimized](t, study, job)
 		rt.Equal(t, "the rebalances", len(got.Rebalances), 3)
 		for k, r := range got.Rebalances {
@@ -117,7 +116,7 @@ func TestMinimumVarianceIsTheTextbooks(t *testing.T) {
 func TestMeanVarianceIsTheTextbooks(t *testing.T) {
 	study, annual := tradingStudy(t, nil), rt.Normals(9, 1, assets).RawRowView(0)
 	job := core.Optimization{
-		Name: "j", Mandate: optimize.Mandate{MinWeight: -9, RiskAversion: 7},
+		Name: "j", MinWeight: -9, RiskAversion: 7,
 		Expected: &core.ExpectedReturns{Positions: byAsset(t, "alpha", annual), Periods: 250, Percent: true},
 	}
 	got, _ := runJob[core.Optimized](t, study, job)
@@ -142,7 +141,7 @@ func TestEveryLimitHoldsAtEveryRebalance(t *testing.T) {
 		}
 	})
 	job := core.Optimization{
-		Name: "j", Trading: monthly(study), Mandate: optimize.Mandate{MaxWeight: new(0.1), MaxTurnover: new(0.02)},
+		Name: "j", Trading: monthly(study), MaxWeight: new(0.1), MaxTurnover: new(0.02),
 		Limits: []core.Limit{
 			{On: "sector", Only: []string{"banks"}, Max: new(0.2)}, {On: "f0", Min: new(0.3)},
 			{On: "stat_1", OfModel: true, Min: new(-1.0), Max: new(1.0)},
@@ -169,7 +168,7 @@ func TestEveryLimitHoldsAtEveryRebalance(t *testing.T) {
 }
 
 func TestLimitJustAboveWhatWasReachedChangesNothing(t *testing.T) {
-	study, job := tradingStudy(t, nil), core.Optimization{Name: "j", Trading: core.Trading{Holdings: equalWeights(t)}}
+	study, job := tradingStudy(t, nil), core.Optimization{Name: "j", Holdings: equalWeights(t)}
 	free, _ := runJob[core.Optimized](t, study, job)
 	r := free.Rebalances[0]
 	job.MaxWeight, job.MaxTurnover = new(floats.Max(dense(r))+1e-12), new(r.Traded/2+1e-12)
@@ -200,7 +199,7 @@ func TestLeastActiveRiskIsTheBenchmark(t *testing.T) {
 	rt.Near(t, "the tracking error", got.Deviation(got.Active(got.Constant)), 0, 1e-12)
 	rt.Near(t, "its first return", got.Benchmark[0], floats.Sum(study.Panel.Returns.Row(firstHeld))/assets, 1e-15)
 
-	partly := &data.Weights{Positions: data.Positions{Source: fileOf(t, "asset,weight", "a1,0.6", "a2,0.2", "other,0.2")}}
+	partly := &data.Weights{Source: fileOf(t, "asset,weight", "a1,0.6", "a2,0.2", "other,0.2")}
 	got, warnings := runJob[core.Optimized](t, study, core.Optimization{Name: "j", Benchmark: partly})
 	wantClose(t, dense(got.Rebalances[0])[:4], []float64{0, 0.75, 0.25, 0}, 1e-10)
 	rt.Equal(t, "the warning", strings.Contains(fmt.Sprint(warnings), "20% of the benchmark is uncovered"), true)
@@ -226,7 +225,7 @@ func TestJobsFreezeAHaltedHolding(t *testing.T) {
 	})
 	clean := tradingStudy(t, nil)
 	optimized, _ := runJob[core.Optimized](t, study, core.Optimization{
-		Name: "j", Trading: monthly(study), Mandate: optimize.Mandate{MinWeight: 0.01},
+		Name: "j", Trading: monthly(study), MinWeight: 0.01,
 	})
 	tracked, _ := runJob[core.Tracked](t, study, core.Track{
 		Name: "j", Trading: monthly(study), Names: 3, Index: indexOf(t, clean, periods, 0.5, 0.3, 0.2),
@@ -240,8 +239,8 @@ func TestJobsFreezeAHaltedHolding(t *testing.T) {
 
 func TestTrackFindsAnIndexOfTwo(t *testing.T) {
 	study := tradingStudy(t, nil)
-	job := core.Track{Name: "j", Names: 2, Index: indexOf(t, study, periods-5, 0.5, 0.5)}
-	job.From = study.Panel.Dates[firstHeld]
+	job := core.Track{Name: "j", Names: 2, Index: indexOf(t, study, periods-5, 0.5, 0.5),
+		From: study.Panel.Dates[firstHeld]}
 	for _, job.Model = range []string{"", "m"} {
 		got, warnings := runJob[core.Tracked](t, study, job)
 		rt.Equal(t, "the names", got.Rebalances[0].After.Assets, []int{0, 1})
@@ -274,7 +273,7 @@ func TestLaterDataChangeNoEarlierTrade(t *testing.T) {
 		}
 		optimized, _ := runJob[core.Optimized](t, study, core.Optimization{
 			Name: "j", Trading: monthly(study),
-			Expected: &core.ExpectedReturns{Positions: data.Positions{Source: fileOf(t, lines...)}},
+			Expected: &core.ExpectedReturns{Source: fileOf(t, lines...)},
 		})
 		tracked, _ := runJob[core.Tracked](t, study, core.Track{
 			Name: "j", Trading: monthly(study), Names: 3, Index: indexOf(t, study, periods, 0.3, 0.3, 0.2, 0.1, 0.1),

@@ -73,7 +73,7 @@ func TestRecentRowsMustGoOnFromTheState(t *testing.T) {
 func TestReturnsNeedNoOldRowButASkippedDayIsSaid(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "returns.csv")
 	study := core.Study{Models: []core.Model{nightlyModel("ffa", risk.Options{"factors": 0}, "")}}
-	study.Data.Returns = data.Returns{Source: data.Source{Path: path}, Kind: data.Simple}
+	study.Data.Returns = data.Returns{Path: path, Kind: data.Simple}
 	var last *core.Updated
 	for _, night := range []struct {
 		rows, restart     string

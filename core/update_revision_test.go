@@ -95,7 +95,7 @@ func TestUpdateNoticesWhatChanged(t *testing.T) {
 		"a status": {greedy, func(n *night) {
 			path := filepath.Join(n.dir, "status.csv")
 			rt.Check(n.T, os.WriteFile(path, []byte("date,a8,a9\n2020-02-10,1,0\n2020-02-11,1,1\n"), 0o600))
-			n.Data.Status = &data.Flags{Source: data.Source{Path: path}}
+			n.Data.Status = &data.Flags{Path: path}
 		}, "the halts or bad prints changed, first on 2020-02-10"},
 		"an option": {greedy, func(n *night) { n.Models[0].Estimator.Options = risk.Options{"factors": 4} },
 			"the estimator's option factors changed from 5 to 4"},

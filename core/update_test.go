@@ -29,7 +29,7 @@ type nosy struct{}
 
 func (nosy) Info() risk.Info {
 	return risk.Info{
-		Name: "nosy", Capabilities: risk.Capabilities{Exposures: true, PastExposures: true, Fields: []string{"cap"}},
+		Name: "nosy", Exposures: true, PastExposures: true, Fields: []string{"cap"},
 	}
 }
 

@@ -67,7 +67,7 @@ var library = sync.OnceValue(func() (entries signals.Library) {
 	file := &File{sources: map[string]*hcl.File{}, places: map[place]hcl.Range{}}
 	entry := func(input bool) func(*block) {
 		return func(b *block) {
-			e := signals.Entry{Formula: signals.Formula{Name: b.label}, Input: input}
+			e := signals.Entry{Name: b.label, Input: input}
 			b.declare("entry", b.label, b.header)
 			b.read([]setting{
 				required("about", &e.About, text), optional("group", &e.Group, identifier),

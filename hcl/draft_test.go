@@ -32,7 +32,7 @@ func TestADraftRunsAsItIs(t *testing.T) {
 	} {
 		path := filepath.Join(dir, f.name)
 		must(os.WriteFile(path, []byte(strings.ReplaceAll(f.rows, " ", "\n")), 0o600))
-		profile, err := data.Probe(t.Context(), data.Returns{Source: data.Source{Path: path}})
+		profile, err := data.Probe(t.Context(), data.Returns{Path: path})
 		must(err)
 		files = append(files, profile)
 	}

@@ -43,7 +43,7 @@ type faulty struct {
 }
 
 func (*faulty) Info() risk.Info {
-	return risk.Info{Name: "faulty", Capabilities: risk.Capabilities{Loglik: true}}
+	return risk.Info{Name: "faulty", Loglik: true}
 }
 
 func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,15 +29,15 @@ func validateCommand() *cobra.Command {
 			backtest = fmt.Sprintf("%d periods, %s to %s",
 				outline.Scored, data.FormatDate(outline.From), data.FormatDate(outline.To))
 		}
-		var jobs string
+		var jobs strings.Builder
 		for _, job := range outline.Jobs {
 			kind, name := job.Block()
-			jobs += fmt.Sprintf("Job:      %s %q\n", kind, name)
+			fmt.Fprintf(&jobs, "Job:      %s %q\n", kind, name)
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(),
 			"%s is valid.\nReturns:  %d assets, %d periods, %s to %s\nModels:   %s\nBacktest: %s\n%s",
 			path, outline.Assets, outline.Periods, data.FormatDate(outline.First), data.FormatDate(outline.Last),
-			cmp.Or(near.List(outline.Models), "none"), backtest, jobs)
+			cmp.Or(near.List(outline.Models), "none"), backtest, jobs.String())
 		return err
 	})
 }

@@ -36,7 +36,7 @@ const (
 // file reads lines that spaces separate.
 func file(t *testing.T, lines string) *data.PositionFile {
 	t.Helper()
-	spec := data.Weights{Positions: data.Positions{Among: model().Names}}
+	spec := data.Weights{Among: model().Names}
 	spec.Path = filepath.Join(t.TempDir(), "holdings.csv")
 	rt.Check(t, os.WriteFile(spec.Path, []byte(strings.ReplaceAll(lines, " ", "\n")+"\n"), 0o666))
 	f, err := data.ReadWeights(t.Context(), spec)

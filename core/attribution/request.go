@@ -104,7 +104,7 @@ func (a *Attributor) follow(r Record) (*portfolio.Follower, error) {
 	most := 0.0
 	for _, s := range matched {
 		snapshots = append(snapshots, portfolio.Snapshot{
-			Row: r.firstRow(a.Market.Dates, s.Date), Holdings: portfolio.Holdings{Assets: s.Assets, Weights: s.Values},
+			Row: r.firstRow(a.Market.Dates, s.Date), Assets: s.Assets, Weights: s.Values,
 		})
 		unpriced, most = append(unpriced, s.Uncovered.Assets...), max(most, s.Uncovered.Gross())
 	}

@@ -28,7 +28,7 @@ func newJudge(e *kernel.Engine, periodsPerYear float64) judge {
 	j := judge{engine: e, draws: &score.Draws{}}
 	j.scorer = score.NewScorer(e, j.draws)
 	for _, horizon := range Horizons(periodsPerYear)[1:] {
-		j.longer = append(j.longer, &window{Windows: Windows{Horizon: horizon}, scorer: score.NewScorer(e, j.draws)})
+		j.longer = append(j.longer, &window{Horizon: horizon, scorer: score.NewScorer(e, j.draws)})
 	}
 	return j
 }

@@ -26,14 +26,14 @@ func (w *walker) restore(c *Checkpoint) error {
 
 	w.fitter.round = map[uint64]*keptFit{}
 	for _, start := range c.Starts {
-		w.fitter.round[start.Set] = &keptFit{Fit: risk.Fit{State: start.State}}
+		w.fitter.round[start.Set] = &keptFit{State: start.State}
 	}
 	w.fitter.lastChoice = w.fitter.round[c.Forecast.Set.Key()]
 	w.live, w.memory, w.forecast = w.feed.live(), c.Memory, new(c.Forecast)
 	w.forecast.marginals = marginalsOf(c.Forecast.Model)
 	proposals := make([]*keptFit, len(c.Proposals))
 	for i, model := range c.Proposals {
-		proposals[i] = &keptFit{Fit: risk.Fit{Model: model}, marginals: marginalsOf(model)}
+		proposals[i] = &keptFit{Model: model, marginals: marginalsOf(model)}
 	}
 	w.propose(proposals)
 	return nil

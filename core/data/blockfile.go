@@ -43,7 +43,7 @@ func (f *fileReader) readBlock(ctx context.Context, spec Block, assets map[strin
 	if f.Format == table.NPY && f.RowLabels == "" {
 		return nil, risk.OptionErrorf("row_labels", "%s needs row_labels, to say what its rows are about", f.file.Path)
 	}
-	rows := &blockRows{keys: keys{origin: fileOrigin(f.file)}}
+	rows := &blockRows{origin: fileOrigin(f.file)}
 	var err error
 	if f.Layout = Static; f.dateColumn >= 0 {
 		if f.AssetColumn == "" && !spec.Industries && 2*countKnown(f.Header, assets) >= min(len(f.Header), len(assets)+1) {

@@ -22,7 +22,7 @@ type Computed struct {
 // AddComputed adds a block to p, without copying its values. It must not run while p is being read.
 func (p *Panel) AddComputed(c *Computed) error {
 	b := &block{
-		Block:      Block{Name: c.Name, Standardize: c.Standardize, Market: c.Market},
+		Name: c.Name, Standardize: c.Standardize, Market: c.Market,
 		candidates: c.Columns, values: c.Values, timeline: make(timeline, 0, c.Values.Rows),
 	}
 	if c.Market {

@@ -95,7 +95,7 @@ func newKeys(spec Block, dates []time.Time, assets []string) (keys, error) {
 		return keys{}, fmt.Errorf("%v has %s for %s; it needs one of each for every row",
 			spec, counted(len(dates), "date"), counted(len(assets), "asset"))
 	}
-	return keys{origin: origin{name: spec.String()}, dates: dates, assets: assets}, nil
+	return keys{name: spec.String(), dates: dates, assets: assets}, nil
 }
 
 // copyValues returns a copy of a, after the checks that a file passes by being read.

@@ -129,7 +129,7 @@ func (f *fileReader) findOwnerColumn(stamps rowStamps) (int, error) {
 func (f *fileReader) readColumns(
 	ctx context.Context, want content, stamps rowStamps, columns []int, assets []string,
 ) (*piece, error) {
-	p := &piece{grid: grid{origin: fileOrigin(f.file), assets: assets}}
+	p := &piece{origin: fileOrigin(f.file), assets: assets}
 	order, err := p.setDates(stamps.Rows())
 	if err != nil {
 		return nil, err
@@ -170,7 +170,7 @@ func (f *fileReader) readLong(
 	f.Layout, f.AssetColumn = Long, f.Header[assetColumn]
 	assets := f.file.CodedText(assetColumn)
 	p := &piece{
-		grid:      grid{origin: fileOrigin(f.file), dates: stamps.Values, assets: assets.Values},
+		origin: fileOrigin(f.file), dates: stamps.Values, assets: assets.Values,
 		dateCodes: stamps.Codes, assetCodes: assets.Codes,
 	}
 	if nameless := slices.Index(p.assets, ""); nameless >= 0 {

@@ -18,7 +18,7 @@ func positions(t *testing.T, text string, among ...string) data.Positions {
 	if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "|", "\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return data.Positions{Source: data.Source{Path: path}, Among: among}
+	return data.Positions{Path: path, Among: among}
 }
 
 // spell writes snapshots as "2024-01-02 A=0.5 B=0.5; 2024-01-03 A=1".

@@ -49,7 +49,7 @@ func (v *View) Without(other *View) *View {
 func (v *View) Raw() *Raw {
 	r := &Raw{panel: v.panel, everyone: slices.Repeat([]bool{true}, len(v.members))}
 	for _, c := range v.cursors {
-		own := &rawCursor{cursor: cursor{block: c.block, chosen: c.chosen}}
+		own := &rawCursor{block: c.block, chosen: c.chosen}
 		if r.cursors = append(r.cursors, own); c.Industries && r.industries == nil {
 			r.industries = own
 		}

@@ -49,7 +49,7 @@ type reader struct {
 }
 
 func newReader(source Source, column string, block ...string) *reader {
-	return &reader{Reading: Reading{Block: strings.Join(block, "."), Source: source, Column: column}}
+	return &reader{Block: strings.Join(block, "."), Source: source, Column: column}
 }
 
 // fileReader reads one file. Its account starts as the settings, and is filled in with what the file shows.
@@ -110,7 +110,7 @@ func (r *reader) openFile(path string) (*fileReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fileReader{reader: reader{Reading: r.Reading, many: r.many}, file: file}
+	f := &fileReader{Reading: r.Reading, many: r.many, file: file}
 	f.Format, f.Separator, f.Header, f.Sheet, f.Table = file.Format, file.Separator(), file.Header, file.Sheet, file.Number
 	if r.DateColumn != "" {
 		f.dateColumn, err = findNamed(path, file.Header, "date_column", r.DateColumn)

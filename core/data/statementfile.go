@@ -38,7 +38,7 @@ func (f *fileReader) readStatements(ctx context.Context, spec Statements, assets
 		return nil, err
 	}
 	rows := &statementRows{
-		blockRows: &blockRows{keys: keys{origin: fileOrigin(f.file)}}, periodColumn: f.Header[f.dateColumn],
+		blockRows: &blockRows{origin: fileOrigin(f.file)}, periodColumn: f.Header[f.dateColumn],
 		announced: make([]time.Time, f.file.Len()), revisions: make([]float64, f.file.Len()),
 	}
 	if rows.dates, err = f.file.Dates(f.dateColumn); err != nil {

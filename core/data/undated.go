@@ -37,7 +37,7 @@ func (f *fileReader) readUndated(ctx context.Context, assets map[string]int) (*p
 	values, err := f.numbersOrDays(ctx, column)
 	coded, always := f.file.CodedText(assetColumn), time.Date(1800, time.January, 1, 0, 0, 0, 0, time.UTC)
 	return &piece{
-		grid:      grid{origin: fileOrigin(f.file), dates: []time.Time{always}, assets: coded.Values, values: columnOf(values)},
+		origin: fileOrigin(f.file), dates: []time.Time{always}, assets: coded.Values, values: columnOf(values),
 		dateCodes: make([]int32, len(values)), assetCodes: coded.Codes,
 	}, err
 }

@@ -101,7 +101,7 @@ func (o Observed) design(p risk.Problem) (*design, error) {
 	}
 	n, periods := moments.rows.Rows, len(p.History.Dates())
 	d := &design{
-		algebra: algebra{Engine: moments.engine}, moments: moments,
+		Engine: moments.engine, moments: moments,
 		rows: kernel.NewMatrix(n, len(o.Names)+2), weights: slices.Clone(moments.weights.Row(0)),
 	}
 	columns := slices.Clip(o.Returns)

@@ -34,8 +34,8 @@ type tracker struct {
 func newTracker(w *walk, column data.RawColumn) *tracker {
 	assets, periods := len(w.Panel.Assets), w.End-w.First
 	f := &tracker{
-		exposure: exposure{RawColumn: column, values: make([]float64, assets)},
-		w:        w, scores: make([]float64, assets), ranks: make([]float64, assets),
+		RawColumn: column, values: make([]float64, assets),
+		w: w, scores: make([]float64, assets), ranks: make([]float64, assets),
 		groups: make([]rank.Group, w.Quantiles), byIndustry: map[string][]float64{},
 		last: make([][]float64, len(w.Horizons)), whole: make([][]float64, len(w.Horizons)),
 		found: Factor{Name: column.Name, Assets: make([]int, periods)},

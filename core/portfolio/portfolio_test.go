@@ -66,7 +66,7 @@ func TestHaltedHoldingIsFrozen(t *testing.T) {
 func TestMoveAcrossAGapInPricesIsEarnedInFull(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "prices.csv")
 	rt.Check(t, os.WriteFile(path, []byte("date,A,B\n2024-01-02,10,5\n2024-01-03,,5.1\n2024-01-04,12,5\n"), 0o600))
-	prices := data.Returns{Source: data.Source{Path: path}, Kind: data.Prices}
+	prices := data.Returns{Path: path, Kind: data.Prices}
 	panel, err := data.Load(t.Context(), data.Spec{Returns: prices})
 	rt.Check(t, err)
 	account := portfolio.NewMarket(panel, screen.Run(panel, 2)).Open(weights(1), 0)

@@ -69,7 +69,7 @@ func (f *form) solveRelated(ctx context.Context, p Problem) (*Solution, error) {
 func newSolver(f *form) *solver {
 	n, duals := f.n, f.k+len(f.floor)
 	s := &solver{
-		form: f, newton: newton{elimination: elimination{e: f.engine}, reduced: newReduced(len(f.floor))},
+		form: f, e: f.engine, reduced: newReduced(len(f.floor)),
 		duals: vector(duals), values: vector(duals), step: vector(duals),
 		weights: vector(n), slopes: vector(n), triedWeights: vector(n), triedSlopes: vector(n), push: vector(n),
 		anchor: vector(n), curvature: vector(n), everyone: risk.FullSet(n).Candidates, patience: 20 + 2*len(f.floor),

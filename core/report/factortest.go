@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -37,13 +38,11 @@ func (r factorReport) settings() object {
 	if r.Lags != nil {
 		settings["lags"] = *r.Lags
 	}
-	for name, value := range map[string]any{
+	maps.Copy(settings, map[string]any{
 		"exposures": names, "from": data.FormatDate(r.Dates[0]), "to": data.FormatDate(r.Dates[len(r.Dates)-1]),
 		"quantiles": r.Quantiles, "cost": r.Cost, "horizons": r.Horizons, "tried": r.Tried,
 		"alpha_against": list(r.Job.AlphaAgainst), "double_sort": list(r.Job.DoubleSort),
-	} {
-		settings[name] = value
-	}
+	})
 	return settings
 }
 

@@ -128,8 +128,8 @@ func (r factorReport) icLines(f *factortest.Factor) page.Lines {
 		}
 	}
 	chart := r.lines("Rank IC over time", r.Dates, 0,
-		page.Series{Key: page.Key{Name: "Mean of the last " + strconv.Itoa(width), Ink: 1}, Values: means},
-		page.Series{Key: page.Key{Name: "Each period"}, Values: ics})
+		page.Series{Name: "Mean of the last " + strconv.Itoa(width), Ink: 1, Values: means},
+		page.Series{Name: "Each period", Values: ics})
 	chart.Least = []float64{f.RankIC.Mean - 2*f.RankIC.Deviation, f.RankIC.Mean + 2*f.RankIC.Deviation}
 	return chart
 }
@@ -148,7 +148,7 @@ func icHistogram(f *factortest.Factor) page.Bars {
 	}
 	bars := page.Bars{
 		Title: "Distribution of the rank IC", Labels: make([]string, len(shares)),
-		Series: []page.Series{{Key: page.Key{Name: "% of periods", Ink: 1}, Values: shares}},
+		Series: []page.Series{{Name: "% of periods", Ink: 1, Values: shares}},
 	}
 	for i := 0; i < len(shares); i += labelEvery {
 		bars.Labels[i] = figure(float64(i-side)*step, 2)

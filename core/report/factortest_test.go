@@ -35,7 +35,7 @@ func factorTestOf(t *testing.T, factors, periods int) *core.Results {
 	check(t, panel.AddIndustries(data.Industries{Name: "sector", Assets: names, Labels: labels}))
 	job := core.FactorTest{
 		Name: "all", DoubleSort: columns[1:2],
-		Settings: factortest.Settings{Cost: 0.001, Rebalance: factortest.Schedule{Periods: 20}},
+		Cost: 0.001, Rebalance: factortest.Schedule{Periods: 20},
 	}
 	c, err := core.Orchestrator{}.Run(t.Context(), core.Study{Panel: panel, Jobs: []core.Job{job}})
 	check(t, err)

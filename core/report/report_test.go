@@ -45,7 +45,7 @@ func comparison() *core.Results {
 				LoglikPerAsset: 2.6, MinVarVol: 0.1137, MinVarBias: 1.85, Seconds: 12.34, Fits: 40,
 				PValue: 1, AmongBest: true, Turnover: 0.125, FactorShare: 0.75, Explained: 0.5,
 				Horizons: []backtest.HorizonSummary{{
-					Horizon: backtest.Horizon{Name: "day", Periods: 1}, Windows: 2, LoglikPerAsset: 2.6,
+					Name: "day", Periods: 1, Windows: 2, LoglikPerAsset: 2.6,
 					Families: [score.Families]score.Summary{score.Equal: {
 						Count: 2, Bias: 1.1, BiasStderr: 0.2, Volatility: 0.3, QLIKE: -5, QLIKEDifference: 0.4,
 						QLIKEDifferenceStderr: 0.6, Beyond95: 0.5, Beyond99: 0.25,

@@ -168,13 +168,13 @@ func (r Risk) pastChart() page.Lines {
 	book := len(r.Past.Books()) - 1
 	chart := page.Lines{
 		Title: "Cumulative " + pastBookNames[book] + " return and its parts, in percent",
-		Dates: r.Past.Dates, Rules: []float64{0}, Series: []page.Series{{Key: page.Key{Name: "Total", Ink: 1}}},
+		Dates: r.Past.Dates, Rules: []float64{0}, Series: []page.Series{{Name: "Total", Ink: 1}},
 	}
 	for t, parts := range r.Past.Books()[book].Path {
 		chart.Series[0].Values = append(chart.Series[0].Values, 100*parts.Return)
 		for i, line := range pastByGroup(r.pastByFactor(t)).lines {
 			if t == 0 {
-				chart.Series = append(chart.Series, page.Series{Key: page.Key{Name: line.labels[0]}})
+				chart.Series = append(chart.Series, page.Series{Name: line.labels[0]})
 			}
 			chart.Series[1+i].Values = append(chart.Series[1+i].Values, 100*line.values[book])
 		}

@@ -50,7 +50,7 @@ func (t traded) riskPanels() []page.Block {
 		return nil
 	}
 	rolling := func(name string, ink page.Ink, returns []float64) page.Series {
-		s := page.Series{Key: page.Key{Name: name, Ink: ink}}
+		s := page.Series{Name: name, Ink: ink}
 		for end := width; end <= len(returns); end++ {
 			s.Values = append(s.Values, 100*t.Deviation(returns[end-width:end]))
 		}
@@ -76,7 +76,7 @@ func (t traded) riskPanels() []page.Block {
 	}
 	return []page.Block{page.Panels{risk, page.Lines{
 		Title: title, Dates: dates, Rules: []float64{0}, Panel: true,
-		Series: []page.Series{{Key: page.Key{Name: "Portfolio", Ink: 1}, Values: gap}},
+		Series: []page.Series{{Name: "Portfolio", Ink: 1, Values: gap}},
 	}}, page.Note(note + ".")}
 }
 

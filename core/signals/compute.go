@@ -50,7 +50,7 @@ func (d Data) Compute(ctx context.Context, b *Block) (*Result, error) {
 			"or compute them less often", len(outputs), len(d.Panel.Assets), len(periods), values*8/1e9),
 			"characteristics", b.Name, "every")
 	}
-	r := &Result{Computed: data.Computed{Name: b.Name, Standardize: b.Standardize, Market: b.Market, Dates: dates}}
+	r := &Result{Name: b.Name, Standardize: b.Standardize, Market: b.Market, Dates: dates}
 	rows := r.layOut(d.Market(), periods, len(outputs))
 	var nodes []*node
 	for _, o := range outputs {

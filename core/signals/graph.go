@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // grid is the points at which a node is needed. Equal grids are one.
@@ -69,11 +70,12 @@ func (g *graph) grid(periods, back []int) *grid {
 
 // node returns the node that a name and its arguments identify on a grid. If it is new, build completes it.
 func (g *graph) node(name string, on *grid, args []*node, build func(*node)) *node {
-	key := fmt.Sprint(name, "@", on.id)
+	var key strings.Builder
+	key.WriteString(fmt.Sprint(name, "@", on.id))
 	for _, arg := range args {
-		key += fmt.Sprint(",", arg.id)
+		key.WriteString(fmt.Sprint(",", arg.id))
 	}
-	if n, ok := g.nodes[key]; ok {
+	if n, ok := g.nodes[key.String()]; ok {
 		return n
 	}
 	n := &node{id: len(g.nodes), grid: on, width: 1, args: args}
@@ -81,7 +83,7 @@ func (g *graph) node(name string, on *grid, args []*node, build func(*node)) *no
 		n.perAsset, n.screened = n.perAsset || arg.perAsset, n.screened || arg.screened
 		n.stage, n.lacks, n.err = max(n.stage, arg.stage), union(n.lacks, arg.lacks), cmp.Or(n.err, arg.err)
 	}
-	g.nodes[key] = n
+	g.nodes[key.String()] = n
 	build(n)
 	return n
 }

@@ -193,7 +193,7 @@ func TestTheLongestMarketLoads(t *testing.T) {
 	if err := errors.Join(m.Files()[0].Write(file), file.Close()); err != nil {
 		t.Fatal(err)
 	}
-	returns := data.Returns{Source: data.Source{Path: path}, Kind: data.Log}
+	returns := data.Returns{Path: path, Kind: data.Log}
 	if _, err := data.Load(t.Context(), data.Spec{Returns: returns}); err != nil {
 		t.Error(err)
 	}

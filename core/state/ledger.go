@@ -68,7 +68,7 @@ func keyOf(name string) uint64 {
 // NewLedger marks the setup's first rows for the named assets, which are those that the walk has met.
 // Any other asset counts only from its entry into the universe.
 func NewLedger(s backtest.Setup, rows int, assets []string) Ledger {
-	m := marker{Setup: s, Ledger: Ledger{Dates: s.Panel.Dates[:rows]}, keys: make([]uint64, len(s.Panel.Assets))}
+	m := marker{Setup: s, Dates: s.Panel.Dates[:rows], keys: make([]uint64, len(s.Panel.Assets))}
 	for i, asset := range s.Panel.Locate(assets) {
 		if asset >= 0 {
 			m.keys[asset] = keyOf(assets[i])

@@ -78,8 +78,8 @@ const budgetRow = 10
 func newEstimate(e *kernel.Engine, h past, presence kernel.Matrix) *estimate {
 	n, m := h.active.Rows, h.active.Cols
 	s := &estimate{
-		replica: replica{weights: filled(m, 1/float64(m)), misses: make([]float64, n), doubts: make([]float64, m)},
-		engine:  e, past: h, presence: presence, prior: newPrior(m), rows: kernel.NewMatrix(n+1, m),
+		weights: filled(m, 1/float64(m)), misses: make([]float64, n), doubts: make([]float64, m),
+		engine: e, past: h, presence: presence, prior: newPrior(m), rows: kernel.NewMatrix(n+1, m),
 		noise: 0.3 / float64(m*n), mean: make([]float64, m), variance: make([]float64, m),
 	}
 	squares := math.SmallestNonzeroFloat64

@@ -33,9 +33,9 @@ func New() *Estimator { return &Estimator{} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "adaptive",
-		Help:         "A hybrid factor model that chooses its own factors and memory; the one to start with.",
-		Capabilities: risk.Capabilities{Exposures: true, Gaps: true, Loglik: true, OwnMemory: true},
+		Name:      "adaptive",
+		Help:      "A hybrid factor model that chooses its own factors and memory; the one to start with.",
+		Exposures: true, Gaps: true, Loglik: true, OwnMemory: true,
 	}
 }
 

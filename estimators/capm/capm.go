@@ -30,9 +30,9 @@ func New() *Estimator { return &Estimator{} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "capm",
-		Help:         "The market model: each asset regressed on an index, or on the mean of all.",
-		Capabilities: risk.Capabilities{Gaps: true},
+		Name: "capm",
+		Help: "The market model: each asset regressed on an index, or on the mean of all.",
+		Gaps: true,
 	}
 }
 

@@ -27,9 +27,9 @@ func New() *Estimator { return &Estimator{} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "crosssection",
-		Help:         "A fundamental model: each period's returns regressed on the exposures of the period before.",
-		Capabilities: risk.Capabilities{Exposures: true, PastExposures: true, Gaps: true},
+		Name:      "crosssection",
+		Help:      "A fundamental model: each period's returns regressed on the exposures of the period before.",
+		Exposures: true, PastExposures: true, Gaps: true,
 	}
 }
 

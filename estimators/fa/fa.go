@@ -21,8 +21,8 @@ func New() *Estimator {
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "fa",
-		Help:         "Factor analysis from the rows of returns.",
-		Capabilities: risk.Capabilities{Gaps: true, Loglik: true},
+		Name: "fa",
+		Help: "Factor analysis from the rows of returns.",
+		Gaps: true, Loglik: true,
 	}
 }

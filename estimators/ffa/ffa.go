@@ -18,8 +18,8 @@ func New() *Estimator { return &Estimator{factor.NewAnalysis()} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "ffa",
-		Help:         "Fast factor analysis, from second moments that are kept up to date.",
-		Capabilities: risk.Capabilities{Gaps: true, Loglik: true},
+		Name: "ffa",
+		Help: "Fast factor analysis, from second moments that are kept up to date.",
+		Gaps: true, Loglik: true,
 	}
 }

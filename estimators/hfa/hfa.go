@@ -24,9 +24,9 @@ func New() *Estimator { return &Estimator{Solver: factor.NewSolver()} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "hfa",
-		Help:         "Hybrid factor analysis: fundamental exposures beside statistical factors.",
-		Capabilities: risk.Capabilities{Exposures: true, Gaps: true, Loglik: true},
+		Name:      "hfa",
+		Help:      "Hybrid factor analysis: fundamental exposures beside statistical factors.",
+		Exposures: true, Gaps: true, Loglik: true,
 	}
 }
 

@@ -21,9 +21,9 @@ func New() *Estimator { return &Estimator{} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "ols",
-		Help:         "A fundamental model: each period's returns regressed on the exposures.",
-		Capabilities: risk.Capabilities{Exposures: true, Gaps: true, Loglik: true},
+		Name:      "ols",
+		Help:      "A fundamental model: each period's returns regressed on the exposures.",
+		Exposures: true, Gaps: true, Loglik: true,
 	}
 }
 

@@ -22,9 +22,9 @@ func New() *Estimator { return &Estimator{} }
 // Info names the estimator.
 func (*Estimator) Info() risk.Info {
 	return risk.Info{
-		Name:         "timeseries",
-		Help:         "Each asset regressed on observed factor returns, such as Fama and French's.",
-		Capabilities: risk.Capabilities{Gaps: true},
+		Name: "timeseries",
+		Help: "Each asset regressed on observed factor returns, such as Fama and French's.",
+		Gaps: true,
 	}
 }
 

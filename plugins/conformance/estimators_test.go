@@ -29,7 +29,7 @@ type flawed struct {
 func newFlawed() *flawed { return &flawed{Factors: 1, scratch: new(atomic.Int64)} }
 
 func (*flawed) Info() risk.Info {
-	return risk.Info{Name: "flawed", Capabilities: risk.Capabilities{Gaps: true}}
+	return risk.Info{Name: "flawed", Gaps: true}
 }
 
 func (e *flawed) Plan(shape risk.Shape) (risk.Plan, error) {
@@ -183,9 +183,8 @@ type fundamental struct {
 }
 
 func (*fundamental) Info() risk.Info {
-	return risk.Info{Name: "fundamental", Capabilities: risk.Capabilities{
-		Exposures: true, PastExposures: true, Loglik: true, Fields: []string{"value"}, Series: []string{"index"},
-	}}
+	return risk.Info{Name: "fundamental",
+		Exposures: true, PastExposures: true, Loglik: true, Fields: []string{"value"}, Series: []string{"index"}}
 }
 
 func (e *fundamental) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {

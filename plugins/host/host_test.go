@@ -22,7 +22,7 @@ import (
 type dense struct{ ols.Estimator }
 
 func (*dense) Info() risk.Info {
-	return risk.Info{Name: "dense", Capabilities: risk.Capabilities{Exposures: true}}
+	return risk.Info{Name: "dense", Exposures: true}
 }
 
 func (d *dense) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {

@@ -27,10 +27,9 @@ func EncodeDescription(d risk.Description) *pb.Component {
 func DecodeDescription(c *pb.Component) risk.Description {
 	can := c.GetCapabilities()
 	return risk.Description{
-		Info: risk.Info{Name: c.GetName(), Help: c.GetHelp(), Capabilities: risk.Capabilities{
-			Exposures: can.GetExposures(), PastExposures: can.GetPastExposures(), Gaps: can.GetGaps(),
-			Loglik: can.GetLoglik(), OwnMemory: can.GetOwnMemory(), Fields: can.GetFields(), Series: can.GetSeries(),
-		}},
+		Name: c.GetName(), Help: c.GetHelp(),
+		Exposures: can.GetExposures(), PastExposures: can.GetPastExposures(), Gaps: can.GetGaps(),
+		Loglik: can.GetLoglik(), OwnMemory: can.GetOwnMemory(), Fields: can.GetFields(), Series: can.GetSeries(),
 		Kind: risk.Kind(c.GetKind()), Fingerprint: c.GetFingerprint(),
 		Options: Each(c.GetOptions(), func(o *pb.Option) risk.Option {
 			return risk.Option{

@@ -1,5 +1,7 @@
 package main
 
+import "strings"
+
 import "fmt"
 
 // Go's assembler has no vector multiply or add for arm64, so a product is a multiply-add into zero,
@@ -13,11 +15,11 @@ func neon(s *source) {
 
 // vectors lists count registers from the first.
 func vectors(first, count int) string {
-	list := ""
+	var list strings.Builder
 	for register := first; register < first+count; register++ {
-		list += fmt.Sprintf(", V%d.D2", register)
+		fmt.Fprintf(&list, ", V%d.D2", register)
 	}
-	return "[" + list[2:] + "]"
+	return "[" + list.String()[2:] + "]"
 }
 
 func (s *source) zeroNEON(count int) {
