@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"hyfa.dev/hyfa/core/backtest"
@@ -100,7 +99,7 @@ func (d *desk) readHoldings(ctx context.Context, job Job) error {
 	}
 	if lost := p.snapshots[p.latest(first)].Uncovered; len(lost.Assets) > 0 {
 		return risk.Blame(fmt.Errorf("%s holds %.3g%% in %s, which the file of returns lacks; add their returns, "+
-			"or remove their lines to count them as cash", p.path, 100*gross(lost.Values), near.List(lost.Assets)),
+			"or remove their lines to count them as cash", p.path, 100*lost.Gross(), near.List(lost.Assets)),
 			block, "path")
 	}
 	d.start = p.follow(d.market()).At(first).Clone()
@@ -111,13 +110,6 @@ func (d *desk) readHoldings(ctx context.Context, job Job) error {
 		}
 	}
 	return nil
-}
-
-func gross(weights []float64) (sum float64) {
-	for _, w := range weights {
-		sum += math.Abs(w)
-	}
-	return sum
 }
 
 // benchmark follows a file of weights through a job. What is uncovered is spread over the rest.
@@ -159,7 +151,7 @@ func (b *benchmark) covered(t turn) (portfolio.Holdings, error) {
 	if len(weights.Assets) == 0 {
 		return weights, errors.New("the model covers none of the benchmark")
 	}
-	lost := gross(b.snapshots[b.latest(t.row)].Uncovered.Values)
+	lost := b.snapshots[b.latest(t.row)].Uncovered.Gross()
 	b.mostUncovered = max(b.mostUncovered, lost+dropped*(1-lost))
 	return weights, nil
 }

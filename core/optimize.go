@@ -148,6 +148,7 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 	if err != nil {
 		return order{}, err
 	}
-	z.outcome.Expected, z.outcome.Usage = append(z.outcome.Expected, choice.Expected), append(z.outcome.Usage, choice.Usage)
+	z.outcome.Expected = append(z.outcome.Expected, choice.Expected)
+	z.outcome.Usage = append(z.outcome.Usage, choice.Usage)
 	return order{portfolio.Hold(assets, choice.Weights), choice.Risk}, nil
 }

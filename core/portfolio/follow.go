@@ -19,7 +19,9 @@ type Follower struct {
 }
 
 // Follow returns a follower whose weights drift from each snapshot to the next. Their rows must ascend.
-func (m *Market) Follow(snapshots []Snapshot) *Follower { return &Follower{market: m, coming: snapshots} }
+func (m *Market) Follow(snapshots []Snapshot) *Follower {
+	return &Follower{market: m, coming: snapshots}
+}
 
 // FollowFixed returns a follower whose weights are the same at every close.
 func (m *Market) FollowFixed(h Holdings) *Follower { return &Follower{market: m, fixed: h} }

@@ -127,7 +127,7 @@ func TestTable(t *testing.T) {
 		"broken did not finish",
 		"changed at 1 of 2 refits; 40 fits", "│ size │ 50% │ │ noise │ 0% │",
 	)
-	wantParts(t, table(t, &core.Results{}), "No model finished.")
+	wantParts(t, table(t, &core.Results{Records: comparison().Records}), "No model finished.")
 }
 
 func TestTheTableSaysWhoCannotBeToldFromTheBest(t *testing.T) {
