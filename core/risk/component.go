@@ -7,9 +7,10 @@ type Kind string
 const (
 	KindEstimator Kind = "estimator"
 	KindSelector  Kind = "selector"
+	KindPredictor Kind = "predictor"
 )
 
-// Component is an [Estimator] or a [Selector]: a pointer to a struct whose tagged fields are its options.
+// Component is an [Estimator], a [Selector] or a [Predictor]: a pointer to a struct whose tagged fields are its options.
 type Component interface {
 	Info() Info
 }

@@ -31,8 +31,10 @@ func Describe(c Component) (Description, error) {
 		d.Kind = KindEstimator
 	case Selector:
 		d.Kind = KindSelector
+	case Predictor:
+		d.Kind = KindPredictor
 	default:
-		return d, fmt.Errorf("%T has neither an Estimator's Fit method nor a Selector's Select", c)
+		return d, fmt.Errorf("%T has neither an Estimator's Fit method, a Selector's Select nor a Predictor's Train", c)
 	}
 	value := reflect.Indirect(reflect.ValueOf(c))
 	if value.Kind() != reflect.Struct {

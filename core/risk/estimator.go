@@ -2,7 +2,6 @@ package risk
 
 import (
 	"context"
-	"runtime"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -43,12 +42,7 @@ type Problem struct {
 }
 
 // Kernel returns the engine whose threads this fit may use: p.Engine, or else one with all the CPUs.
-func (p Problem) Kernel() *kernel.Engine {
-	if p.Engine == nil {
-		return kernel.New(runtime.GOMAXPROCS(0))
-	}
-	return p.Engine
-}
+func (p Problem) Kernel() *kernel.Engine { return orAllCPUs(p.Engine) }
 
 // Moments returns a copy of the History's second moments S under the problem's memory, for use with gonum.
 func (p Problem) Moments() *mat.SymDense { return p.History.Moments(p.Kernel(), p.Memory).Dense() }

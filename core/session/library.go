@@ -76,6 +76,15 @@ func (l *Library) OpenSelector(_ context.Context, choice Choice) (Selector, erro
 	return localSelector{selector}, nil
 }
 
+// OpenPredictor starts a session with no cross-sections.
+func (l *Library) OpenPredictor(_ context.Context, choice Choice) (Predictor, error) {
+	predictor, err := configure[risk.Predictor](l, choice)
+	if err != nil {
+		return nil, err
+	}
+	return newLocalPredictor(predictor)
+}
+
 func configure[C risk.Component](l *Library, choice Choice) (none C, err error) {
 	index, err := Find(l.descriptions, choice.Name)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package session is how the orchestrator talks to estimators and selectors, wherever they run.
+// Package session is how the orchestrator talks to estimators, selectors and predictors, wherever they run.
 //
 // [Library] runs them in this process. A plugin serves a Library over RPC, and the host presents that as another
 // [Provider], so both ways share every line of logic.
@@ -11,7 +11,7 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Provider has estimators and selectors to offer. Many goroutines may use it at once.
+// Provider has estimators, selectors and predictors to offer. Many goroutines may use it at once.
 type Provider interface {
 	// Components describes them. No two have the same name.
 	Components() []risk.Description
@@ -19,9 +19,10 @@ type Provider interface {
 	Plan(ctx context.Context, choice Choice, shape risk.Shape) (risk.Plan, error)
 	OpenEstimator(ctx context.Context, choice Choice) (Estimator, error)
 	OpenSelector(ctx context.Context, choice Choice) (Selector, error)
+	OpenPredictor(ctx context.Context, choice Choice) (Predictor, error)
 }
 
-// Choice names an estimator or a selector, and sets its options.
+// Choice names a component, and sets its options.
 type Choice struct {
 	Name    string
 	Options risk.Options
@@ -39,7 +40,7 @@ type Selector interface {
 	Close() error
 }
 
-// Witness is an Estimator or a Selector that knows more of its own failures than an error says.
+// Witness is a session that knows more of its own failures than an error says.
 type Witness interface {
 	// Testify ends the session, and adds to err what would help to find its cause.
 	Testify(err error) error

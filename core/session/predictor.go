@@ -1,0 +1,154 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Predictor is a predictor at work on one series of forecasts. It keeps the cross-sections that it still needs, and
+// what it last learnt.
+type Predictor interface {
+	Predict(ctx context.Context, round Round) (Prediction, error)
+	Close() error
+}
+
+// Round is one close's work, done in the order of its fields. Each cross-section is sent once.
+type Round struct {
+	Features []string // the same in every round
+
+	Returns  []float64           // of the last round's last cross-section; nil in the first round
+	Sections []risk.CrossSection // at least one; the last is the present, and has no returns
+
+	Train  bool  // it must be set in the first round
+	Window int   // the most cross-sections to train on; the same in every round
+	Use    []int // the features to train on, ascending; nil is all
+
+	Blank bool // also forecast with each feature in use set to 0
+
+	Seed    uint64
+	Threads int
+}
+
+// Prediction is the result of a Round.
+type Prediction struct {
+	Returns []float64   // for each of the present assets
+	Blanked [][]float64 // the same, for each feature in use; nil unless wanted
+
+	// Only if it trained:
+	Chosen   map[string]float64
+	Warnings []string
+}
+
+type localPredictor struct {
+	predictor risk.Predictor
+	lags      int
+	sections  []risk.CrossSection
+
+	trained risk.Trained
+	use     []int // what it was trained on
+}
+
+func newLocalPredictor(predictor risk.Predictor) (Predictor, error) {
+	p := &localPredictor{predictor: predictor}
+	if sequential, ok := predictor.(risk.Sequential); ok {
+		p.lags = sequential.Lags()
+	}
+	if p.lags < 0 || p.lags > risk.MostLags {
+		return nil, fmt.Errorf("the predictor reads %d lags, and the most is %d", p.lags, risk.MostLags)
+	}
+	return p, nil
+}
+
+func (p *localPredictor) Predict(ctx context.Context, r Round) (prediction Prediction, err error) {
+	defer catchPanic(&err)
+	if len(r.Sections) == 0 || !r.Train && p.trained.Forecaster == nil {
+		return prediction, errors.New("a round needs a cross-section, and the first must train")
+	}
+	if len(p.sections) > 0 {
+		p.sections[len(p.sections)-1].Returns = r.Returns
+	}
+	p.sections = append(p.sections, r.Sections...)
+	p.sections = slices.Delete(p.sections, 0, max(0, len(p.sections)-1-r.Window-p.lags))
+
+	engine := kernel.New(max(r.Threads, 1))
+	defer engine.Rest()
+	if r.Train {
+		if err := p.train(ctx, engine, r); err != nil {
+			return prediction, err
+		}
+		prediction.Chosen, prediction.Warnings = p.trained.Chosen, p.trained.Warnings
+	}
+	recent := narrowed(p.sections[max(0, len(p.sections)-1-p.lags):], p.use)
+	if prediction.Returns, err = p.forecast(ctx, engine, recent); err == nil && r.Blank {
+		prediction.Blanked, err = p.blank(ctx, engine, recent)
+	}
+	return prediction, err
+}
+
+func (p *localPredictor) train(ctx context.Context, e *kernel.Engine, r Round) (err error) {
+	past := narrowed(p.sections[:len(p.sections)-1], r.Use)
+	first := max(0, len(past)-r.Window)
+	t := risk.Training{Features: r.Features, Earlier: past[:first:first], Window: past[first:], Seed: r.Seed, Engine: e}
+	if r.Use != nil {
+		t.Features = nil
+		for _, feature := range r.Use {
+			t.Features = append(t.Features, r.Features[feature])
+		}
+	}
+	if slices.Equal(r.Use, p.use) {
+		t.State = p.trained.State
+	}
+	p.use = r.Use
+	if p.trained, err = p.predictor.Train(ctx, t); err == nil && p.trained.Forecaster == nil {
+		err = errors.New("the predictor returned no forecaster")
+	}
+	return err
+}
+
+func (p *localPredictor) forecast(ctx context.Context, e *kernel.Engine, recent []risk.CrossSection) ([]float64, error) {
+	last := len(recent) - 1
+	return p.trained.Forecaster.Forecast(ctx, risk.Query{Present: recent[last], Earlier: recent[:last:last], Engine: e})
+}
+
+// blank forecasts without each feature in turn, in the present and in every lag.
+func (p *localPredictor) blank(ctx context.Context, e *kernel.Engine, recent []risk.CrossSection) ([][]float64, error) {
+	altered := slices.Clone(recent)
+	for k := range altered {
+		altered[k].Values = recent[k].Values.Clone()
+	}
+	forecasts := make([][]float64, recent[0].Values.Cols)
+	for feature := range forecasts {
+		for k, s := range altered {
+			for i := range s.Assets {
+				if s.Values.Set(i, feature, 0); feature > 0 {
+					s.Values.Set(i, feature-1, recent[k].Values.At(i, feature-1))
+				}
+			}
+		}
+		var err error
+		if forecasts[feature], err = p.forecast(ctx, e, altered); err != nil {
+			return nil, err
+		}
+	}
+	return forecasts, nil
+}
+
+func (*localPredictor) Close() error { return nil }
+
+// narrowed returns the cross-sections with only the given features, where nil is all.
+func narrowed(sections []risk.CrossSection, features []int) []risk.CrossSection {
+	if features == nil {
+		return sections
+	}
+	sections = slices.Clone(sections)
+	for k, s := range sections {
+		sections[k].Values = kernel.NewMatrix(s.Values.Rows, len(features))
+		sections[k].Values.Gather(s.Values, features)
+	}
+	return sections
+}
