@@ -67,6 +67,21 @@ type Incoming struct {
 	err   error // about the matrices that did not fit
 }
 
+// Gather receives messages up to one that has a body, and returns that with their payload.
+func Gather[Message interface{ GetPayload() *pb.Payload }](
+	receive func() (Message, error), hasBody func(Message) bool,
+) (*Incoming, Message, error) {
+	for in := new(Incoming); ; {
+		message, err := receive()
+		if err != nil {
+			return nil, message, err
+		}
+		if in.Add(message.GetPayload()); hasBody(message) {
+			return in, message, nil
+		}
+	}
+}
+
 // Add takes the next chunk.
 func (in *Incoming) Add(p *pb.Payload) {
 	const largestPlausible = 1 << 33

@@ -124,6 +124,18 @@ class Component(_message.Message):
     options: _containers.RepeatedCompositeFieldContainer[Option]
     def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., help: _Optional[str] = ..., options: _Optional[_Iterable[_Union[Option, _Mapping]]] = ..., capabilities: _Optional[_Union[Capabilities, _Mapping]] = ..., fingerprint: _Optional[str] = ...) -> None: ...
 
+class CrossSection(_message.Message):
+    __slots__ = ["assets", "date", "returns", "values"]
+    ASSETS_FIELD_NUMBER: _ClassVar[int]
+    DATE_FIELD_NUMBER: _ClassVar[int]
+    RETURNS_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    assets: _containers.RepeatedScalarFieldContainer[int]
+    date: int
+    returns: _containers.RepeatedScalarFieldContainer[float]
+    values: Matrix
+    def __init__(self, date: _Optional[int] = ..., assets: _Optional[_Iterable[int]] = ..., values: _Optional[_Union[Matrix, _Mapping]] = ..., returns: _Optional[_Iterable[float]] = ...) -> None: ...
+
 class DescribeRequest(_message.Message):
     __slots__ = ["fingerprint"]
     FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
@@ -314,6 +326,43 @@ class PlanResponse(_message.Message):
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
     def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., budget: _Optional[int] = ...) -> None: ...
 
+class PredictRequest(_message.Message):
+    __slots__ = ["open", "payload", "round"]
+    OPEN_FIELD_NUMBER: _ClassVar[int]
+    PAYLOAD_FIELD_NUMBER: _ClassVar[int]
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    open: Choice
+    payload: Payload
+    round: Round
+    def __init__(self, payload: _Optional[_Union[Payload, _Mapping]] = ..., open: _Optional[_Union[Choice, _Mapping]] = ..., round: _Optional[_Union[Round, _Mapping]] = ...) -> None: ...
+
+class PredictResponse(_message.Message):
+    __slots__ = ["payload", "prediction"]
+    PAYLOAD_FIELD_NUMBER: _ClassVar[int]
+    PREDICTION_FIELD_NUMBER: _ClassVar[int]
+    payload: Payload
+    prediction: Prediction
+    def __init__(self, payload: _Optional[_Union[Payload, _Mapping]] = ..., prediction: _Optional[_Union[Prediction, _Mapping]] = ...) -> None: ...
+
+class Prediction(_message.Message):
+    __slots__ = ["chosen", "problems", "returns", "warnings"]
+    class ChosenEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    CHOSEN_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    RETURNS_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    chosen: _containers.ScalarMap[str, float]
+    problems: _containers.RepeatedCompositeFieldContainer[Problem]
+    returns: _containers.RepeatedCompositeFieldContainer[Matrix]
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., returns: _Optional[_Iterable[_Union[Matrix, _Mapping]]] = ..., chosen: _Optional[_Mapping[str, float]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class Problem(_message.Message):
     __slots__ = ["message", "path"]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
@@ -321,6 +370,28 @@ class Problem(_message.Message):
     message: str
     path: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, message: _Optional[str] = ..., path: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Round(_message.Message):
+    __slots__ = ["blank", "features", "returns", "sections", "seed", "threads", "train", "use", "window"]
+    BLANK_FIELD_NUMBER: _ClassVar[int]
+    FEATURES_FIELD_NUMBER: _ClassVar[int]
+    RETURNS_FIELD_NUMBER: _ClassVar[int]
+    SECTIONS_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    THREADS_FIELD_NUMBER: _ClassVar[int]
+    TRAIN_FIELD_NUMBER: _ClassVar[int]
+    USE_FIELD_NUMBER: _ClassVar[int]
+    WINDOW_FIELD_NUMBER: _ClassVar[int]
+    blank: bool
+    features: _containers.RepeatedScalarFieldContainer[str]
+    returns: _containers.RepeatedScalarFieldContainer[float]
+    sections: _containers.RepeatedCompositeFieldContainer[CrossSection]
+    seed: int
+    threads: int
+    train: bool
+    use: Indexes
+    window: int
+    def __init__(self, features: _Optional[_Iterable[str]] = ..., returns: _Optional[_Iterable[float]] = ..., sections: _Optional[_Iterable[_Union[CrossSection, _Mapping]]] = ..., train: bool = ..., window: _Optional[int] = ..., use: _Optional[_Union[Indexes, _Mapping]] = ..., blank: bool = ..., seed: _Optional[int] = ..., threads: _Optional[int] = ...) -> None: ...
 
 class SelectRequest(_message.Message):
     __slots__ = ["logliks", "open", "step"]

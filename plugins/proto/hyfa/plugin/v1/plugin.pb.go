@@ -188,7 +188,7 @@ func (x *DescribeResponse) GetComponents() []*Component {
 type Component struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"` // "estimator" or "selector"
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"` // "estimator", "selector" or "predictor"
 	Help          string                 `protobuf:"bytes,3,opt,name=help,proto3" json:"help,omitempty"`
 	Options       []*Option              `protobuf:"bytes,4,rep,name=options,proto3" json:"options,omitempty"`
 	Capabilities  *Capabilities          `protobuf:"bytes,5,opt,name=capabilities,proto3" json:"capabilities,omitempty"`
@@ -2551,6 +2551,393 @@ func (x *Selection) GetState() []byte {
 	return nil
 }
 
+type PredictRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Payload *Payload               `protobuf:"bytes,1,opt,name=payload,proto3" json:"payload,omitempty"`
+	// Types that are valid to be assigned to Body:
+	//
+	//	*PredictRequest_Open
+	//	*PredictRequest_Round
+	Body          isPredictRequest_Body `protobuf_oneof:"body"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PredictRequest) Reset() {
+	*x = PredictRequest{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PredictRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PredictRequest) ProtoMessage() {}
+
+func (x *PredictRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PredictRequest.ProtoReflect.Descriptor instead.
+func (*PredictRequest) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *PredictRequest) GetPayload() *Payload {
+	if x != nil {
+		return x.Payload
+	}
+	return nil
+}
+
+func (x *PredictRequest) GetBody() isPredictRequest_Body {
+	if x != nil {
+		return x.Body
+	}
+	return nil
+}
+
+func (x *PredictRequest) GetOpen() *Choice {
+	if x != nil {
+		if x, ok := x.Body.(*PredictRequest_Open); ok {
+			return x.Open
+		}
+	}
+	return nil
+}
+
+func (x *PredictRequest) GetRound() *Round {
+	if x != nil {
+		if x, ok := x.Body.(*PredictRequest_Round); ok {
+			return x.Round
+		}
+	}
+	return nil
+}
+
+type isPredictRequest_Body interface {
+	isPredictRequest_Body()
+}
+
+type PredictRequest_Open struct {
+	Open *Choice `protobuf:"bytes,2,opt,name=open,proto3,oneof"`
+}
+
+type PredictRequest_Round struct {
+	Round *Round `protobuf:"bytes,3,opt,name=round,proto3,oneof"`
+}
+
+func (*PredictRequest_Open) isPredictRequest_Body() {}
+
+func (*PredictRequest_Round) isPredictRequest_Body() {}
+
+type PredictResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Payload       *Payload               `protobuf:"bytes,1,opt,name=payload,proto3" json:"payload,omitempty"`
+	Prediction    *Prediction            `protobuf:"bytes,2,opt,name=prediction,proto3" json:"prediction,omitempty"` // the body
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PredictResponse) Reset() {
+	*x = PredictResponse{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PredictResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PredictResponse) ProtoMessage() {}
+
+func (x *PredictResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PredictResponse.ProtoReflect.Descriptor instead.
+func (*PredictResponse) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *PredictResponse) GetPayload() *Payload {
+	if x != nil {
+		return x.Payload
+	}
+	return nil
+}
+
+func (x *PredictResponse) GetPrediction() *Prediction {
+	if x != nil {
+		return x.Prediction
+	}
+	return nil
+}
+
+// Round is one close's work. Each cross-section is sent once; keep the window's, the lags before them, and the present.
+type Round struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Features      []string               `protobuf:"bytes,1,rep,name=features,proto3" json:"features,omitempty"`
+	Returns       []float64              `protobuf:"fixed64,2,rep,packed,name=returns,proto3" json:"returns,omitempty"` // of the last round's last cross-section; NaN where there is none
+	Sections      []*CrossSection        `protobuf:"bytes,3,rep,name=sections,proto3" json:"sections,omitempty"`        // at least one; the last is the present
+	Train         bool                   `protobuf:"varint,4,opt,name=train,proto3" json:"train,omitempty"`             // otherwise forecast with what was last learnt
+	Window        int64                  `protobuf:"varint,5,opt,name=window,proto3" json:"window,omitempty"`           // the most cross-sections to train on
+	Use           *Indexes               `protobuf:"bytes,6,opt,name=use,proto3" json:"use,omitempty"`                  // the features to train on; absent is all. If they change, the state is dropped
+	Blank         bool                   `protobuf:"varint,7,opt,name=blank,proto3" json:"blank,omitempty"`             // also forecast with each feature in use set to 0
+	Seed          uint64                 `protobuf:"varint,8,opt,name=seed,proto3" json:"seed,omitempty"`
+	Threads       int64                  `protobuf:"varint,9,opt,name=threads,proto3" json:"threads,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Round) Reset() {
+	*x = Round{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Round) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Round) ProtoMessage() {}
+
+func (x *Round) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Round.ProtoReflect.Descriptor instead.
+func (*Round) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *Round) GetFeatures() []string {
+	if x != nil {
+		return x.Features
+	}
+	return nil
+}
+
+func (x *Round) GetReturns() []float64 {
+	if x != nil {
+		return x.Returns
+	}
+	return nil
+}
+
+func (x *Round) GetSections() []*CrossSection {
+	if x != nil {
+		return x.Sections
+	}
+	return nil
+}
+
+func (x *Round) GetTrain() bool {
+	if x != nil {
+		return x.Train
+	}
+	return false
+}
+
+func (x *Round) GetWindow() int64 {
+	if x != nil {
+		return x.Window
+	}
+	return 0
+}
+
+func (x *Round) GetUse() *Indexes {
+	if x != nil {
+		return x.Use
+	}
+	return nil
+}
+
+func (x *Round) GetBlank() bool {
+	if x != nil {
+		return x.Blank
+	}
+	return false
+}
+
+func (x *Round) GetSeed() uint64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *Round) GetThreads() int64 {
+	if x != nil {
+		return x.Threads
+	}
+	return 0
+}
+
+type CrossSection struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Date          int64                  `protobuf:"varint,1,opt,name=date,proto3" json:"date,omitempty"`               // microseconds since 1970, UTC
+	Assets        []int64                `protobuf:"varint,2,rep,packed,name=assets,proto3" json:"assets,omitempty"`    // ascending
+	Values        *Matrix                `protobuf:"bytes,3,opt,name=values,proto3" json:"values,omitempty"`            // assets × features
+	Returns       []float64              `protobuf:"fixed64,4,rep,packed,name=returns,proto3" json:"returns,omitempty"` // empty for the present
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CrossSection) Reset() {
+	*x = CrossSection{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CrossSection) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CrossSection) ProtoMessage() {}
+
+func (x *CrossSection) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CrossSection.ProtoReflect.Descriptor instead.
+func (*CrossSection) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *CrossSection) GetDate() int64 {
+	if x != nil {
+		return x.Date
+	}
+	return 0
+}
+
+func (x *CrossSection) GetAssets() []int64 {
+	if x != nil {
+		return x.Assets
+	}
+	return nil
+}
+
+func (x *CrossSection) GetValues() *Matrix {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *CrossSection) GetReturns() []float64 {
+	if x != nil {
+		return x.Returns
+	}
+	return nil
+}
+
+type Prediction struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Problems      []*Problem             `protobuf:"bytes,1,rep,name=problems,proto3" json:"problems,omitempty"`
+	Returns       []*Matrix              `protobuf:"bytes,2,rep,name=returns,proto3" json:"returns,omitempty"`                                                                           // each 1 × assets: the forecast, and then one for each blanked feature
+	Chosen        map[string]float64     `protobuf:"bytes,3,rep,name=chosen,proto3" json:"chosen,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"` // the hyper-parameters, if it trained
+	Warnings      []string               `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Prediction) Reset() {
+	*x = Prediction{}
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Prediction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Prediction) ProtoMessage() {}
+
+func (x *Prediction) ProtoReflect() protoreflect.Message {
+	mi := &file_hyfa_plugin_v1_plugin_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Prediction.ProtoReflect.Descriptor instead.
+func (*Prediction) Descriptor() ([]byte, []int) {
+	return file_hyfa_plugin_v1_plugin_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *Prediction) GetProblems() []*Problem {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+func (x *Prediction) GetReturns() []*Matrix {
+	if x != nil {
+		return x.Returns
+	}
+	return nil
+}
+
+func (x *Prediction) GetChosen() map[string]float64 {
+	if x != nil {
+		return x.Chosen
+	}
+	return nil
+}
+
+func (x *Prediction) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
 var File_hyfa_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
@@ -2766,13 +3153,48 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\tproposals\x18\x01 \x03(\v2\x13.hyfa.plugin.v1.SetR\tproposals\x12\x16\n" +
 	"\x06choice\x18\x02 \x01(\x03R\x06choice\x12\x19\n" +
 	"\x05state\x18\x03 \x01(\fH\x00R\x05state\x88\x01\x01B\b\n" +
-	"\x06_state2\x8c\x03\n" +
+	"\x06_state\"\xa8\x01\n" +
+	"\x0ePredictRequest\x121\n" +
+	"\apayload\x18\x01 \x01(\v2\x17.hyfa.plugin.v1.PayloadR\apayload\x12,\n" +
+	"\x04open\x18\x02 \x01(\v2\x16.hyfa.plugin.v1.ChoiceH\x00R\x04open\x12-\n" +
+	"\x05round\x18\x03 \x01(\v2\x15.hyfa.plugin.v1.RoundH\x00R\x05roundB\x06\n" +
+	"\x04body\"\x80\x01\n" +
+	"\x0fPredictResponse\x121\n" +
+	"\apayload\x18\x01 \x01(\v2\x17.hyfa.plugin.v1.PayloadR\apayload\x12:\n" +
+	"\n" +
+	"prediction\x18\x02 \x01(\v2\x1a.hyfa.plugin.v1.PredictionR\n" +
+	"prediction\"\x94\x02\n" +
+	"\x05Round\x12\x1a\n" +
+	"\bfeatures\x18\x01 \x03(\tR\bfeatures\x12\x18\n" +
+	"\areturns\x18\x02 \x03(\x01R\areturns\x128\n" +
+	"\bsections\x18\x03 \x03(\v2\x1c.hyfa.plugin.v1.CrossSectionR\bsections\x12\x14\n" +
+	"\x05train\x18\x04 \x01(\bR\x05train\x12\x16\n" +
+	"\x06window\x18\x05 \x01(\x03R\x06window\x12)\n" +
+	"\x03use\x18\x06 \x01(\v2\x17.hyfa.plugin.v1.IndexesR\x03use\x12\x14\n" +
+	"\x05blank\x18\a \x01(\bR\x05blank\x12\x12\n" +
+	"\x04seed\x18\b \x01(\x04R\x04seed\x12\x18\n" +
+	"\athreads\x18\t \x01(\x03R\athreads\"\x84\x01\n" +
+	"\fCrossSection\x12\x12\n" +
+	"\x04date\x18\x01 \x01(\x03R\x04date\x12\x16\n" +
+	"\x06assets\x18\x02 \x03(\x03R\x06assets\x12.\n" +
+	"\x06values\x18\x03 \x01(\v2\x16.hyfa.plugin.v1.MatrixR\x06values\x12\x18\n" +
+	"\areturns\x18\x04 \x03(\x01R\areturns\"\x8a\x02\n" +
+	"\n" +
+	"Prediction\x123\n" +
+	"\bproblems\x18\x01 \x03(\v2\x17.hyfa.plugin.v1.ProblemR\bproblems\x120\n" +
+	"\areturns\x18\x02 \x03(\v2\x16.hyfa.plugin.v1.MatrixR\areturns\x12>\n" +
+	"\x06chosen\x18\x03 \x03(\v2&.hyfa.plugin.v1.Prediction.ChosenEntryR\x06chosen\x12\x1a\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings\x1a9\n" +
+	"\vChosenEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x012\xdc\x03\n" +
 	"\rPluginService\x12I\n" +
 	"\x06Attend\x12\x1d.hyfa.plugin.v1.AttendRequest\x1a\x1e.hyfa.plugin.v1.AttendResponse0\x01\x12M\n" +
 	"\bDescribe\x12\x1f.hyfa.plugin.v1.DescribeRequest\x1a .hyfa.plugin.v1.DescribeResponse\x12A\n" +
 	"\x04Plan\x12\x1b.hyfa.plugin.v1.PlanRequest\x1a\x1c.hyfa.plugin.v1.PlanResponse\x12Q\n" +
 	"\bEstimate\x12\x1f.hyfa.plugin.v1.EstimateRequest\x1a .hyfa.plugin.v1.EstimateResponse(\x010\x01\x12K\n" +
-	"\x06Select\x12\x1d.hyfa.plugin.v1.SelectRequest\x1a\x1e.hyfa.plugin.v1.SelectResponse(\x010\x01B5Z3hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1;pluginv1b\x06proto3"
+	"\x06Select\x12\x1d.hyfa.plugin.v1.SelectRequest\x1a\x1e.hyfa.plugin.v1.SelectResponse(\x010\x01\x12N\n" +
+	"\aPredict\x12\x1e.hyfa.plugin.v1.PredictRequest\x1a\x1f.hyfa.plugin.v1.PredictResponse(\x010\x01B5Z3hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1;pluginv1b\x06proto3"
 
 var (
 	file_hyfa_plugin_v1_plugin_proto_rawDescOnce sync.Once
@@ -2786,7 +3208,7 @@ func file_hyfa_plugin_v1_plugin_proto_rawDescGZIP() []byte {
 	return file_hyfa_plugin_v1_plugin_proto_rawDescData
 }
 
-var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_hyfa_plugin_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*AttendRequest)(nil),    // 0: hyfa.plugin.v1.AttendRequest
 	(*AttendResponse)(nil),   // 1: hyfa.plugin.v1.AttendResponse
@@ -2824,9 +3246,15 @@ var file_hyfa_plugin_v1_plugin_proto_goTypes = []any{
 	(*Step)(nil),             // 33: hyfa.plugin.v1.Step
 	(*Sets)(nil),             // 34: hyfa.plugin.v1.Sets
 	(*Selection)(nil),        // 35: hyfa.plugin.v1.Selection
-	nil,                      // 36: hyfa.plugin.v1.Choice.OptionsEntry
-	nil,                      // 37: hyfa.plugin.v1.Update.FieldsEntry
-	nil,                      // 38: hyfa.plugin.v1.Update.SeriesEntry
+	(*PredictRequest)(nil),   // 36: hyfa.plugin.v1.PredictRequest
+	(*PredictResponse)(nil),  // 37: hyfa.plugin.v1.PredictResponse
+	(*Round)(nil),            // 38: hyfa.plugin.v1.Round
+	(*CrossSection)(nil),     // 39: hyfa.plugin.v1.CrossSection
+	(*Prediction)(nil),       // 40: hyfa.plugin.v1.Prediction
+	nil,                      // 41: hyfa.plugin.v1.Choice.OptionsEntry
+	nil,                      // 42: hyfa.plugin.v1.Update.FieldsEntry
+	nil,                      // 43: hyfa.plugin.v1.Update.SeriesEntry
+	nil,                      // 44: hyfa.plugin.v1.Prediction.ChosenEntry
 }
 var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	4,  // 0: hyfa.plugin.v1.DescribeResponse.components:type_name -> hyfa.plugin.v1.Component
@@ -2834,7 +3262,7 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	5,  // 2: hyfa.plugin.v1.Component.capabilities:type_name -> hyfa.plugin.v1.Capabilities
 	7,  // 3: hyfa.plugin.v1.Option.default_value:type_name -> hyfa.plugin.v1.Value
 	8,  // 4: hyfa.plugin.v1.Value.texts:type_name -> hyfa.plugin.v1.Texts
-	36, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
+	41, // 5: hyfa.plugin.v1.Choice.options:type_name -> hyfa.plugin.v1.Choice.OptionsEntry
 	9,  // 6: hyfa.plugin.v1.PlanRequest.choice:type_name -> hyfa.plugin.v1.Choice
 	13, // 7: hyfa.plugin.v1.PlanRequest.candidates:type_name -> hyfa.plugin.v1.Candidate
 	10, // 8: hyfa.plugin.v1.PlanResponse.problems:type_name -> hyfa.plugin.v1.Problem
@@ -2847,8 +3275,8 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	26, // 15: hyfa.plugin.v1.Batch.requests:type_name -> hyfa.plugin.v1.FitRequest
 	14, // 16: hyfa.plugin.v1.Batch.explain:type_name -> hyfa.plugin.v1.Set
 	16, // 17: hyfa.plugin.v1.Update.returns:type_name -> hyfa.plugin.v1.Matrix
-	37, // 18: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
-	38, // 19: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
+	42, // 18: hyfa.plugin.v1.Update.fields:type_name -> hyfa.plugin.v1.Update.FieldsEntry
+	43, // 19: hyfa.plugin.v1.Update.series:type_name -> hyfa.plugin.v1.Update.SeriesEntry
 	22, // 20: hyfa.plugin.v1.Update.cells:type_name -> hyfa.plugin.v1.Cell
 	23, // 21: hyfa.plugin.v1.Update.exposures:type_name -> hyfa.plugin.v1.Exposures
 	25, // 22: hyfa.plugin.v1.Update.universe:type_name -> hyfa.plugin.v1.Indexes
@@ -2879,24 +3307,37 @@ var file_hyfa_plugin_v1_plugin_proto_depIdxs = []int32{
 	24, // 47: hyfa.plugin.v1.Step.scores:type_name -> hyfa.plugin.v1.Numbers
 	14, // 48: hyfa.plugin.v1.Sets.items:type_name -> hyfa.plugin.v1.Set
 	14, // 49: hyfa.plugin.v1.Selection.proposals:type_name -> hyfa.plugin.v1.Set
-	7,  // 50: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
-	16, // 51: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
-	24, // 52: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
-	0,  // 53: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
-	2,  // 54: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
-	11, // 55: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
-	17, // 56: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
-	31, // 57: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
-	1,  // 58: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
-	3,  // 59: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
-	12, // 60: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
-	18, // 61: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
-	32, // 62: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
-	58, // [58:63] is the sub-list for method output_type
-	53, // [53:58] is the sub-list for method input_type
-	53, // [53:53] is the sub-list for extension type_name
-	53, // [53:53] is the sub-list for extension extendee
-	0,  // [0:53] is the sub-list for field type_name
+	15, // 50: hyfa.plugin.v1.PredictRequest.payload:type_name -> hyfa.plugin.v1.Payload
+	9,  // 51: hyfa.plugin.v1.PredictRequest.open:type_name -> hyfa.plugin.v1.Choice
+	38, // 52: hyfa.plugin.v1.PredictRequest.round:type_name -> hyfa.plugin.v1.Round
+	15, // 53: hyfa.plugin.v1.PredictResponse.payload:type_name -> hyfa.plugin.v1.Payload
+	40, // 54: hyfa.plugin.v1.PredictResponse.prediction:type_name -> hyfa.plugin.v1.Prediction
+	39, // 55: hyfa.plugin.v1.Round.sections:type_name -> hyfa.plugin.v1.CrossSection
+	25, // 56: hyfa.plugin.v1.Round.use:type_name -> hyfa.plugin.v1.Indexes
+	16, // 57: hyfa.plugin.v1.CrossSection.values:type_name -> hyfa.plugin.v1.Matrix
+	10, // 58: hyfa.plugin.v1.Prediction.problems:type_name -> hyfa.plugin.v1.Problem
+	16, // 59: hyfa.plugin.v1.Prediction.returns:type_name -> hyfa.plugin.v1.Matrix
+	44, // 60: hyfa.plugin.v1.Prediction.chosen:type_name -> hyfa.plugin.v1.Prediction.ChosenEntry
+	7,  // 61: hyfa.plugin.v1.Choice.OptionsEntry.value:type_name -> hyfa.plugin.v1.Value
+	16, // 62: hyfa.plugin.v1.Update.FieldsEntry.value:type_name -> hyfa.plugin.v1.Matrix
+	24, // 63: hyfa.plugin.v1.Update.SeriesEntry.value:type_name -> hyfa.plugin.v1.Numbers
+	0,  // 64: hyfa.plugin.v1.PluginService.Attend:input_type -> hyfa.plugin.v1.AttendRequest
+	2,  // 65: hyfa.plugin.v1.PluginService.Describe:input_type -> hyfa.plugin.v1.DescribeRequest
+	11, // 66: hyfa.plugin.v1.PluginService.Plan:input_type -> hyfa.plugin.v1.PlanRequest
+	17, // 67: hyfa.plugin.v1.PluginService.Estimate:input_type -> hyfa.plugin.v1.EstimateRequest
+	31, // 68: hyfa.plugin.v1.PluginService.Select:input_type -> hyfa.plugin.v1.SelectRequest
+	36, // 69: hyfa.plugin.v1.PluginService.Predict:input_type -> hyfa.plugin.v1.PredictRequest
+	1,  // 70: hyfa.plugin.v1.PluginService.Attend:output_type -> hyfa.plugin.v1.AttendResponse
+	3,  // 71: hyfa.plugin.v1.PluginService.Describe:output_type -> hyfa.plugin.v1.DescribeResponse
+	12, // 72: hyfa.plugin.v1.PluginService.Plan:output_type -> hyfa.plugin.v1.PlanResponse
+	18, // 73: hyfa.plugin.v1.PluginService.Estimate:output_type -> hyfa.plugin.v1.EstimateResponse
+	32, // 74: hyfa.plugin.v1.PluginService.Select:output_type -> hyfa.plugin.v1.SelectResponse
+	37, // 75: hyfa.plugin.v1.PluginService.Predict:output_type -> hyfa.plugin.v1.PredictResponse
+	70, // [70:76] is the sub-list for method output_type
+	64, // [64:70] is the sub-list for method input_type
+	64, // [64:64] is the sub-list for extension type_name
+	64, // [64:64] is the sub-list for extension extendee
+	0,  // [0:64] is the sub-list for field type_name
 }
 
 func init() { file_hyfa_plugin_v1_plugin_proto_init() }
@@ -2933,13 +3374,17 @@ func file_hyfa_plugin_v1_plugin_proto_init() {
 	}
 	file_hyfa_plugin_v1_plugin_proto_msgTypes[33].OneofWrappers = []any{}
 	file_hyfa_plugin_v1_plugin_proto_msgTypes[35].OneofWrappers = []any{}
+	file_hyfa_plugin_v1_plugin_proto_msgTypes[36].OneofWrappers = []any{
+		(*PredictRequest_Open)(nil),
+		(*PredictRequest_Round)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hyfa_plugin_v1_plugin_proto_rawDesc), len(file_hyfa_plugin_v1_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   39,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -28,6 +28,7 @@ const (
 	PluginService_Plan_FullMethodName     = "/hyfa.plugin.v1.PluginService/Plan"
 	PluginService_Estimate_FullMethodName = "/hyfa.plugin.v1.PluginService/Estimate"
 	PluginService_Select_FullMethodName   = "/hyfa.plugin.v1.PluginService/Select"
+	PluginService_Predict_FullMethodName  = "/hyfa.plugin.v1.PluginService/Predict"
 )
 
 // PluginServiceClient is the client API for PluginService service.
@@ -44,6 +45,8 @@ type PluginServiceClient interface {
 	// Select is one model's session with a selector: `open`, and then steps. Before it answers a step with a selection,
 	// the plugin may ask for in-sample log-likelihoods any number of times.
 	Select(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[SelectRequest, SelectResponse], error)
+	// Predict is one series of forecasts from a predictor: `open`, and then rounds. Each gets one answer.
+	Predict(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PredictRequest, PredictResponse], error)
 }
 
 type pluginServiceClient struct {
@@ -119,6 +122,19 @@ func (c *pluginServiceClient) Select(ctx context.Context, opts ...grpc.CallOptio
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type PluginService_SelectClient = grpc.BidiStreamingClient[SelectRequest, SelectResponse]
 
+func (c *pluginServiceClient) Predict(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PredictRequest, PredictResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &PluginService_ServiceDesc.Streams[3], PluginService_Predict_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[PredictRequest, PredictResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type PluginService_PredictClient = grpc.BidiStreamingClient[PredictRequest, PredictResponse]
+
 // PluginServiceServer is the server API for PluginService service.
 // All implementations must embed UnimplementedPluginServiceServer
 // for forward compatibility.
@@ -133,6 +149,8 @@ type PluginServiceServer interface {
 	// Select is one model's session with a selector: `open`, and then steps. Before it answers a step with a selection,
 	// the plugin may ask for in-sample log-likelihoods any number of times.
 	Select(grpc.BidiStreamingServer[SelectRequest, SelectResponse]) error
+	// Predict is one series of forecasts from a predictor: `open`, and then rounds. Each gets one answer.
+	Predict(grpc.BidiStreamingServer[PredictRequest, PredictResponse]) error
 	mustEmbedUnimplementedPluginServiceServer()
 }
 
@@ -157,6 +175,9 @@ func (UnimplementedPluginServiceServer) Estimate(grpc.BidiStreamingServer[Estima
 }
 func (UnimplementedPluginServiceServer) Select(grpc.BidiStreamingServer[SelectRequest, SelectResponse]) error {
 	return status.Error(codes.Unimplemented, "method Select not implemented")
+}
+func (UnimplementedPluginServiceServer) Predict(grpc.BidiStreamingServer[PredictRequest, PredictResponse]) error {
+	return status.Error(codes.Unimplemented, "method Predict not implemented")
 }
 func (UnimplementedPluginServiceServer) mustEmbedUnimplementedPluginServiceServer() {}
 func (UnimplementedPluginServiceServer) testEmbeddedByValue()                       {}
@@ -240,6 +261,13 @@ func _PluginService_Select_Handler(srv interface{}, stream grpc.ServerStream) er
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type PluginService_SelectServer = grpc.BidiStreamingServer[SelectRequest, SelectResponse]
 
+func _PluginService_Predict_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(PluginServiceServer).Predict(&grpc.GenericServerStream[PredictRequest, PredictResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type PluginService_PredictServer = grpc.BidiStreamingServer[PredictRequest, PredictResponse]
+
 // PluginService_ServiceDesc is the grpc.ServiceDesc for PluginService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -271,6 +299,12 @@ var PluginService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "Select",
 			Handler:       _PluginService_Select_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Predict",
+			Handler:       _PluginService_Predict_Handler,
 			ServerStreams: true,
 			ClientStreams: true,
 		},
