@@ -33,6 +33,7 @@ linters:
             - hyfa.dev/hyfa/core/kernel
             - hyfa.dev/hyfa/core/factor
             - hyfa.dev/hyfa/selectors/internal
+            - hyfa.dev/hyfa/predictors/internal
           deny:
             - {pkg: hyfa.dev/hyfa, desc: "built-ins use only what outside authors use: risk, kernel and factor"}
         core:
