@@ -1,0 +1,168 @@
+"""Walk hyfa's predictors and their peers through real markets, and compare rank IC and time.
+
+    python bench/predict.py [PATTERN...] [--panels NAME...] [--months N] [--threads N] [--clock cpu] [--data DIR]
+
+A pattern picks the rows whose names contain it. It needs Go, what peers.py does, and the folder of market data that the
+tests use; the rows for LightGBM need that too. Both sides train each month on the last twelve and forecast the next.
+The time covers stacking the window, tuning, training and forecasting.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import predict_panels
+from peers import Array, header, row
+from predict_panels import Panel
+from scipy import stats
+from sklearn.ensemble import HistGradientBoostingRegressor
+from threadpoolctl import threadpool_limits
+
+CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    regressor: Callable[[int], Any]  # given the threads
+    ranked: bool = False  # it learns each date's ranks, and not the returns
+
+
+@dataclass
+class Row:
+    name: str
+    predictor: str
+    peers: list[Peer]
+    options: dict[str, object] = field(default_factory=dict)
+
+
+def lightgbm(**settings: Any) -> Callable[[int], Any]:
+    return lambda threads: __import__("lightgbm").LGBMRegressor(n_jobs=threads, verbose=-1, **settings)
+
+
+def histogram(**settings: Any) -> Callable[[int], Any]:
+    return lambda _: HistGradientBoostingRegressor(random_state=1, **settings)
+
+
+HISTOGRAM = Peer("HistGradientBoosting", histogram())
+SHALLOW = lightgbm(n_estimators=200, learning_rate=0.03, num_leaves=8, min_child_samples=200, colsample_bytree=0.6)
+LIGHTGBM = [Peer("LightGBM", lightgbm()), Peer("LightGBM, tuned, on ranks", SHALLOW, ranked=True)]
+
+ROWS = [
+    Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
+    Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
+]
+
+
+@dataclass
+class Walk:
+    ics: Array  # by date
+    seconds: float
+
+
+@dataclass
+class Course:
+    """A panel, and the terms on which both sides walk through it."""
+
+    panel: Panel
+    folder: Path
+    window: int
+    threads: int
+    clock: str
+    walked: dict[Peer, Walk] = field(default_factory=dict)
+
+    def score(self, forecasts: list[Array], seconds: float) -> Walk:
+        dates = zip(forecasts, self.panel.sections[self.panel.first :], strict=False)
+        ics = [stats.spearmanr(forecast, rows[:, 1], nan_policy="omit").statistic for forecast, rows in dates]
+        return Walk(np.nan_to_num(ics), seconds)  # a constant forecast earns nothing
+
+    def ours(self, case: Row) -> Walk:
+        request = {
+            "predictor": {"name": case.predictor, "options": case.options},
+            "panel": str(self.folder / "panel.npy"),
+            "features": self.panel.features,
+            "sizes": [len(rows) for rows in self.panel.sections],
+            "first": self.panel.first,
+            "last": self.panel.last,
+            "window": self.window,
+            "threads": self.threads,
+        }
+        reply = json.loads(subprocess.check_output([self.folder / "predict"], input=json.dumps(request), text=True))
+        return self.score(reply["Forecasts"], reply["Seconds"][self.clock])
+
+    def theirs(self, peer: Peer) -> Walk:
+        if peer not in self.walked:
+            sections = [rows[~np.isnan(rows[:, 1])] for rows in self.panel.sections]
+            xs, ys = [np.ascontiguousarray(rows[:, 2:]) for rows in sections], [rows[:, 1] for rows in sections]
+            if peer.ranked:
+                ys = [stats.zscore(stats.rankdata(y)) for y in ys]
+            peer.regressor(self.threads)  # its imports are not timed
+            forecasts, began = [], CLOCKS[self.clock]()
+            for k in range(self.panel.first, self.panel.last + 1):
+                past = slice(max(0, k - self.window), k)
+                model = peer.regressor(self.threads).fit(np.vstack(xs[past]), np.concatenate(ys[past]))
+                forecasts.append(model.predict(self.panel.sections[k][:, 2:]).ravel())
+            self.walked[peer] = self.score(forecasts, CLOCKS[self.clock]() - began)
+        return self.walked[peer]
+
+    def compare(self, case: Row, against: str) -> None:
+        ours = self.ours(case)
+        cells = [case.name, f"{ours.ics.mean():.4f}", f"{ours.seconds:.2f} s"]
+        peers = [peer for peer in case.peers if against in peer.name]
+        if not peers:
+            row(*cells, *[""] * 5)
+        for peer in peers:
+            try:
+                theirs = self.theirs(peer)
+            except ModuleNotFoundError as missing:
+                row(*cells, f"{peer.name} needs {missing.name}", *[""] * 4)
+                continue
+            lead = ours.ics - theirs.ics
+            figures = (
+                f"{theirs.ics.mean():.4f}",
+                f"{theirs.seconds:.2f} s",
+                f"{lead.mean():+.4f} ± {stats.sem(lead):.4f}",
+            )
+            row(*cells, peer.name, *figures, f"{theirs.seconds / ours.seconds:.1f}×")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("patterns", nargs="*", default=[""])
+    parser.add_argument("--panels", nargs="+", choices=predict_panels.NAMES, default=["a-shares"])
+    parser.add_argument("--against", default="", help="only the peers whose names contain this")
+    parser.add_argument("--months", type=int, help="forecast only so many, the last")
+    parser.add_argument("--ranks", action="store_true", help="rank the features, in place of trimming them")
+    parser.add_argument("--window", type=int, default=12)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--clock", choices=list(CLOCKS), default="wall")
+    parser.add_argument("--data", type=Path, default=os.environ.get("HYFA_DATA"))
+    arguments = parser.parse_args()
+    if not arguments.data:
+        parser.error("set --data or HYFA_DATA")
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as name, threadpool_limits(arguments.threads):
+        subprocess.run(["go", "build", "-o", name, "./bench/predict"], cwd=Path(__file__).parent.parent, check=True)
+        for market in arguments.panels:
+            panel = predict_panels.read(market, arguments.data, arguments.ranks)
+            panel.first = max(panel.first, panel.last + 1 - (arguments.months or len(panel.sections)))
+            np.save(Path(name) / "panel.npy", np.vstack(panel.sections).ravel())
+            course = Course(panel, Path(name), arguments.window, arguments.threads, arguments.clock)
+            title = f"{market}: {len(panel.features)} features, {panel.last + 1 - panel.first} months"
+            header(title, "hyfa", "Rank IC", "Time", "Peer", "Rank IC", "Time", "Lead in IC", "Speed")
+            for case in ROWS:
+                if any(pattern in case.name for pattern in arguments.patterns):
+                    course.compare(case, arguments.against)
+
+
+if __name__ == "__main__":
+    main()
