@@ -1,0 +1,91 @@
+package trees
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/predictors/internal/target"
+)
+
+const (
+	mostBins   = 256
+	sampleSize = 8192 // the rows whose quantiles bound the bins
+	binBlock   = 256  // rows that stay in the cache while each of their features is binned
+)
+
+// feature is a column of the window, cut into intervals.
+type feature struct {
+	column int
+	edges  []float64 // ascending; a value's bin is the number of edges below it
+	bins   []uint8   // by row
+}
+
+// cut returns the features that vary.
+func cut(ctx context.Context, e *kernel.Engine, x [][]float64, bins int) ([]feature, error) {
+	features := make([]feature, len(x[0]))
+	work := len(x) * len(features) * 64
+	e.Parallel(work, (len(features)+7)/8, func(task int) {
+		var sorter target.Sorter
+		sample := make([]float64, min(len(x), sampleSize))
+		for column := 8 * task; column < min(8*task+8, len(features)) && ctx.Err() == nil; column++ {
+			for i := range sample {
+				sample[i] = x[i*len(x)/len(sample)][column]
+			}
+			features[column] = feature{column, edgesOf(sample, sorter.Order(sample), bins), make([]uint8, len(x))}
+		}
+	})
+	features = slices.DeleteFunc(features, func(f feature) bool { return len(f.edges) == 0 })
+
+	padded := make([][mostBins]float64, len(features))
+	for j, f := range features {
+		for k := copy(padded[j][:], f.edges); k < mostBins; k++ {
+			padded[j][k] = math.Inf(1)
+		}
+	}
+	e.Parallel(work, (len(x)+binBlock-1)/binBlock, func(block int) {
+		from, to := block*binBlock, min(len(x), (block+1)*binBlock)
+		for j := 0; j < len(features) && ctx.Err() == nil; j++ {
+			features[j].locate(from, x[from:to], &padded[j])
+		}
+	})
+	return features, ctx.Err()
+}
+
+// edgesOf gives each value a bin of its own if there are enough, and otherwise shares the values about equally.
+// An edge lies midway between two values. A value that would fill a bin, as 0 does for the missing, stands alone.
+func edgesOf(values []float64, order []int32, bins int) (edges []float64) {
+	ends := make([]int, 0, len(order)) // of the runs of equal values
+	for k := range order {
+		if k+1 == len(order) || values[order[k]] != values[order[k+1]] {
+			ends = append(ends, k+1)
+		}
+	}
+	start := 0
+	for run := 0; run+1 < len(ends) && bins > 1; run++ {
+		end, left := ends[run], len(order)-start
+		if len(ends)-run <= bins || max(end-start, ends[run+1]-end)*bins >= left {
+			below, above := values[order[end-1]], values[order[end]]
+			edges = append(edges, min(below/2+above/2, math.Nextafter(above, below)))
+			start, bins = end, bins-1
+		}
+	}
+	return edges
+}
+
+// locate bins the rows from the given one on. All bisect in step, so that none waits for its last comparison.
+func (f feature) locate(from int, x [][]float64, edges *[mostBins]float64) {
+	var room [binBlock]float64
+	values, bins := room[:len(x)], f.bins[from:][:len(x)]
+	for i, row := range x {
+		values[i] = row[f.column]
+	}
+	for step := mostBins / 2; step > 0; step /= 2 {
+		if step <= len(f.edges) {
+			for i, v := range values {
+				bins[i] += uint8(step & -one(v > edges[bins[i]+uint8(step-1)]))
+			}
+		}
+	}
+}
