@@ -14,6 +14,8 @@ import (
 	"hyfa.dev/hyfa/estimators/pca"
 	"hyfa.dev/hyfa/estimators/sample"
 	"hyfa.dev/hyfa/estimators/timeseries"
+	"hyfa.dev/hyfa/predictors/gbdt"
+	"hyfa.dev/hyfa/predictors/xgboost"
 	"hyfa.dev/hyfa/selectors/exhaustive"
 	"hyfa.dev/hyfa/selectors/fixed"
 	"hyfa.dev/hyfa/selectors/greedy"
@@ -26,5 +28,6 @@ func Components() []risk.Component {
 		adaptive.New(), fa.New(), ffa.New(), hfa.New(), ols.New(),
 		sample.New(), ledoitwolf.New(), pca.New(), capm.New(), timeseries.New(), crosssection.New(),
 		greedy.New(), exhaustive.New(), stepwise.New(), fixed.New(),
+		gbdt.New(), xgboost.New(),
 	}
 }
