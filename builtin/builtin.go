@@ -14,7 +14,11 @@ import (
 	"hyfa.dev/hyfa/estimators/pca"
 	"hyfa.dev/hyfa/estimators/sample"
 	"hyfa.dev/hyfa/estimators/timeseries"
+	"hyfa.dev/hyfa/predictors/ann"
+	"hyfa.dev/hyfa/predictors/dfn"
 	"hyfa.dev/hyfa/predictors/gbdt"
+	"hyfa.dev/hyfa/predictors/lstm"
+	"hyfa.dev/hyfa/predictors/rnn"
 	"hyfa.dev/hyfa/predictors/xgboost"
 	"hyfa.dev/hyfa/selectors/exhaustive"
 	"hyfa.dev/hyfa/selectors/fixed"
@@ -29,5 +33,6 @@ func Components() []risk.Component {
 		sample.New(), ledoitwolf.New(), pca.New(), capm.New(), timeseries.New(), crosssection.New(),
 		greedy.New(), exhaustive.New(), stepwise.New(), fixed.New(),
 		gbdt.New(), xgboost.New(),
+		ann.New(), dfn.New(), rnn.New(), lstm.New(),
 	}
 }
