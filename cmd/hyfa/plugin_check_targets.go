@@ -26,11 +26,12 @@ type checkTarget struct {
 func (c *pluginCheck) targets() ([]checkTarget, error) {
 	components := c.host.Components()
 	if c.component != "" {
-		index, err := session.Find(components, c.component)
-		if err != nil {
+		if _, err := session.Find(components, c.component); err != nil {
 			return nil, fmt.Errorf("--component: %w", err)
 		}
-		components = components[index : index+1]
+		components = slices.DeleteFunc(slices.Clone(components), func(d risk.Description) bool {
+			return d.Name != c.component
+		})
 	}
 	texts, err := pairs("--option", "name=value", c.options)
 	if err != nil {

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"hyfa.dev/hyfa/builtin"
+	"hyfa.dev/hyfa/core/risk"
 	rt "hyfa.dev/hyfa/internal/risktest"
+	"hyfa.dev/hyfa/plugins/conformance"
 )
 
 func checkPlugin(args ...string) (string, error) {
@@ -21,8 +23,16 @@ func TestPluginCheckPassesTheBuiltIns(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}
+	due := map[string]int{}
+	for _, component := range builtin.Components() {
+		d, err := risk.Describe(component)
+		rt.Check(t, err)
+		for _, check := range conformance.For(d.Kind) {
+			due[check.Name]++
+		}
+	}
 	for _, check := range []string{"repeatable", "common-scale", "cancellation"} {
-		rt.Equal(t, "the passes of "+check, strings.Count(printed, "ok    "+check), len(builtin.Components()))
+		rt.Equal(t, "the passes of "+check, strings.Count(printed, "ok    "+check), due[check])
 	}
 }
 

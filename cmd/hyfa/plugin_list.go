@@ -20,7 +20,7 @@ import (
 func pluginListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list [STUDY.hcl]",
-		Short:   "Show every estimator and selector: built in, in your plugin folder, and of a study",
+		Short:   "Show every estimator, selector and predictor: built in, in your plugin folder, and of a study",
 		Example: "  hyfa plugin list\n  hyfa plugin list study.hcl",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -40,25 +40,28 @@ func pluginListCommand() *cobra.Command {
 func pluginDescribeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "describe NAME [STUDY.hcl]",
-		Short:   "Show where an estimator or a selector comes from, and its options",
+		Short:   "Show where an estimator, a selector or a predictor comes from, and its options",
 		Example: "  hyfa plugin describe hfa\n  hyfa plugin describe mine study.hcl",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 1 || len(args) > 2 {
-				return errors.New("name one estimator or selector, as in: hyfa plugin describe hfa")
+				return errors.New("name one estimator, selector or predictor, as in: hyfa plugin describe hfa")
 			}
 			return nil
 		},
 	}
 	return surveyPlugins(cmd, 1, func(out io.Writer, args []string, h *host.Host) error {
-		index, err := session.Find(h.Components(), args[0])
+		_, err := session.Find(h.Components(), args[0])
 		if err != nil && len(args) == 1 {
 			return fmt.Errorf("%w\nFor a plugin that a study names, add that study: hyfa plugin describe NAME STUDY.hcl", err)
 		} else if err != nil {
 			return err
 		}
-		d := h.Components()[index]
-		_, err = fmt.Fprintf(out, "%s\n%s\n", facts(d, h.ServedBy(index)).Words(), optionsOf(d).Words())
-		return err
+		for i, d := range h.Components() {
+			if d.Name == args[0] {
+				fmt.Fprintf(out, "%s\n%s\n", facts(d, h.ServedBy(i)).Words(), optionsOf(d).Words())
+			}
+		}
+		return nil
 	})
 }
 

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
-	"hyfa.dev/hyfa/internal/near"
 )
 
 // Library is a Provider whose components run in this process.
@@ -25,24 +23,12 @@ func NewLibrary(components ...risk.Component) (*Library, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, err := Find(l.descriptions, d.Name); err == nil || d.Name == "" {
+		if Namesake(l.descriptions, d.Kind, d.Name) >= 0 || d.Name == "" {
 			return nil, fmt.Errorf("%T needs a name of its own, not %q", component, d.Name)
 		}
 		l.descriptions = append(l.descriptions, d)
 	}
 	return l, nil
-}
-
-// Find returns the index of the named component.
-func Find(components []risk.Description, name string) (int, error) {
-	var names []string
-	for _, d := range components {
-		names = append(names, d.Name)
-	}
-	if index := slices.Index(names, name); index >= 0 {
-		return index, nil
-	}
-	return 0, fmt.Errorf("nothing is named %q; %s", name, near.Hint(name, names))
 }
 
 // Components describes what the library offers.
@@ -60,6 +46,7 @@ func (l *Library) Plan(_ context.Context, choice Choice, shape risk.Shape) (plan
 
 // OpenEstimator starts a session with an empty history.
 func (l *Library) OpenEstimator(_ context.Context, choice Choice) (Estimator, error) {
+	choice.Kind = risk.KindEstimator
 	estimator, err := configure[risk.Estimator](l, choice)
 	if err != nil {
 		return nil, err
@@ -69,6 +56,7 @@ func (l *Library) OpenEstimator(_ context.Context, choice Choice) (Estimator, er
 
 // OpenSelector starts a session.
 func (l *Library) OpenSelector(_ context.Context, choice Choice) (Selector, error) {
+	choice.Kind = risk.KindSelector
 	selector, err := configure[risk.Selector](l, choice)
 	if err != nil {
 		return nil, err
@@ -78,6 +66,7 @@ func (l *Library) OpenSelector(_ context.Context, choice Choice) (Selector, erro
 
 // OpenPredictor starts a session with no cross-sections.
 func (l *Library) OpenPredictor(_ context.Context, choice Choice) (Predictor, error) {
+	choice.Kind = risk.KindPredictor
 	predictor, err := configure[risk.Predictor](l, choice)
 	if err != nil {
 		return nil, err
@@ -86,7 +75,7 @@ func (l *Library) OpenPredictor(_ context.Context, choice Choice) (Predictor, er
 }
 
 func configure[C risk.Component](l *Library, choice Choice) (none C, err error) {
-	index, err := Find(l.descriptions, choice.Name)
+	index, err := choice.Find(l.descriptions)
 	if err != nil {
 		return none, err
 	}

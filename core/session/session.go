@@ -13,19 +13,13 @@ import (
 
 // Provider has estimators, selectors and predictors to offer. Many goroutines may use it at once.
 type Provider interface {
-	// Components describes them. No two have the same name.
+	// Components describes them. No two have the same name, unless just one of them is a predictor.
 	Components() []risk.Description
 	// Plan checks a job without running it.
 	Plan(ctx context.Context, choice Choice, shape risk.Shape) (risk.Plan, error)
 	OpenEstimator(ctx context.Context, choice Choice) (Estimator, error)
 	OpenSelector(ctx context.Context, choice Choice) (Selector, error)
 	OpenPredictor(ctx context.Context, choice Choice) (Predictor, error)
-}
-
-// Choice names a component, and sets its options.
-type Choice struct {
-	Name    string
-	Options risk.Options
 }
 
 // Estimator is an estimator at work on one model. It keeps that model's History, and its fits by handle.

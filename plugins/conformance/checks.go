@@ -15,10 +15,14 @@ import (
 // Check is one property of a component.
 type Check struct {
 	Name string // stable, since scripts name it
+	kind risk.Kind
 	run  func(*trial) error
 }
 
-var checks = map[risk.Kind][]Check{
+var checks = map[risk.Kind][]struct {
+	name string
+	run  func(*trial) error
+}{
 	risk.KindEstimator: {
 		{"positive-definite", positiveDefinite},
 		{"variance-level", varianceLevel},
@@ -47,12 +51,18 @@ var checks = map[risk.Kind][]Check{
 }
 
 // For returns the checks of one kind of component, the most basic first.
-func For(kind risk.Kind) []Check { return slices.Clone(checks[kind]) }
+func For(kind risk.Kind) []Check {
+	var all []Check
+	for _, c := range checks[kind] {
+		all = append(all, Check{Name: c.name, kind: kind, run: c.run})
+	}
+	return all
+}
 
 // Known reports the first of the names that no check has.
 func Known(names ...string) error {
 	var known []string
-	for _, check := range slices.Concat(checks[risk.KindEstimator], checks[risk.KindSelector]) {
+	for _, check := range slices.Concat(For(risk.KindEstimator), For(risk.KindSelector), For(risk.KindPredictor)) {
 		if !slices.Contains(known, check.Name) {
 			known = append(known, check.Name)
 		}

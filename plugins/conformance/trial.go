@@ -48,8 +48,9 @@ type Result struct {
 // Run checks the subject. It returns soon after the time limit even if the component does not, in which case one in
 // this process is left running.
 func (c Check) Run(ctx context.Context, s Subject) Result {
+	s.Choice.Kind = c.kind
 	components := s.Provider.Components()
-	index, err := session.Find(components, s.Choice.Name)
+	index, err := s.Choice.Find(components)
 	if err == nil {
 		s.Choice.Options, err = components[index].Resolve(s.Choice.Options)
 	}

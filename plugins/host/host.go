@@ -22,10 +22,10 @@ import (
 // DefaultTimeout suits any fit that a walk forward can afford.
 const DefaultTimeout = 5 * time.Minute
 
-// BuiltIn is the Origin of the host's own estimators and selectors.
+// BuiltIn is the Origin of the host's own components.
 const BuiltIn = "hyfa itself"
 
-// Plugin is a program that serves estimators or selectors.
+// Plugin is a program that serves estimators, selectors or predictors.
 type Plugin struct {
 	Name    string
 	Origin  string    // what names it, such as a study or a folder
@@ -104,7 +104,7 @@ func (h *Host) register(p *process, described *pb.DescribeResponse) error {
 		return fmt.Errorf("plugin %q serves nothing", p.Name)
 	}
 	for _, d := range wire.Each(described.GetComponents(), wire.DecodeDescription) {
-		if other, err := session.Find(h.components, d.Name); err == nil {
+		if other := session.Namesake(h.components, d.Kind, d.Name); other >= 0 {
 			return fmt.Errorf("plugins %v and %v both serve %q; rename one", h.servedBy[other].Plugin, p.Plugin, d.Name)
 		}
 		h.components, h.servedBy = append(h.components, d), append(h.servedBy, p)
@@ -123,7 +123,7 @@ func (h *Host) TakeFingerprint(ctx context.Context, name string) error {
 	p.Fingerprint = true
 	described, err := p.describe(ctx)
 	for _, component := range described.GetComponents() {
-		if i, err := session.Find(h.components, component.GetName()); err == nil {
+		if i := session.Namesake(h.components, risk.Kind(component.GetKind()), component.GetName()); i >= 0 {
 			h.components[i].Fingerprint = component.GetFingerprint()
 		}
 	}
@@ -159,7 +159,7 @@ func (h *Host) Plan(ctx context.Context, choice session.Choice, shape risk.Shape
 
 // resolve fills in the choice's options, and returns the planner of the plugin that serves it.
 func (h *Host) resolve(choice *session.Choice) (*process, error) {
-	index, err := session.Find(h.components, choice.Name)
+	index, err := choice.Find(h.components)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
@@ -17,6 +18,7 @@ type remotePredictor struct {
 
 // OpenPredictor starts a session in a new process, which cancelling ctx kills.
 func (h *Host) OpenPredictor(ctx context.Context, choice session.Choice) (session.Predictor, error) {
+	choice.Kind = risk.KindPredictor
 	return open(ctx, h, choice, func(p *process, choice *pb.Choice) (session.Predictor, error) {
 		stream, err := p.service.Predict(p.life)
 		if err != nil {

@@ -42,7 +42,7 @@ func DecodeDescription(c *pb.Component) risk.Description {
 
 // EncodeChoice returns the message for a choice whose options are resolved.
 func EncodeChoice(c session.Choice) *pb.Choice {
-	message := &pb.Choice{Name: c.Name, Options: map[string]*pb.Value{}}
+	message := &pb.Choice{Name: c.Name, Kind: string(c.Kind), Options: map[string]*pb.Value{}}
 	for name, value := range c.Options {
 		message.Options[name] = encodeValue(value)
 	}
@@ -51,7 +51,7 @@ func EncodeChoice(c session.Choice) *pb.Choice {
 
 // DecodeChoice is the inverse of EncodeChoice.
 func DecodeChoice(message *pb.Choice) session.Choice {
-	c := session.Choice{Name: message.GetName(), Options: risk.Options{}}
+	c := session.Choice{Name: message.GetName(), Kind: risk.Kind(message.GetKind()), Options: risk.Options{}}
 	for name, value := range message.GetOptions() {
 		c.Options[name] = decodeValue(value)
 	}

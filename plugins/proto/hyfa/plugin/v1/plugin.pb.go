@@ -640,6 +640,7 @@ type Choice struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Options       map[string]*Value      `protobuf:"bytes,2,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Kind          string                 `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"` // set at least for a predictor, which may have the name of an estimator or a selector
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -686,6 +687,13 @@ func (x *Choice) GetOptions() map[string]*Value {
 		return x.Options
 	}
 	return nil
+}
+
+func (x *Choice) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
 }
 
 // Problem is a failure that the plugin understands, as opposed to a crash.
@@ -2986,10 +2994,11 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05texts\x18\x05 \x01(\v2\x15.hyfa.plugin.v1.TextsH\x00R\x05textsB\a\n" +
 	"\x05value\"\x1d\n" +
 	"\x05Texts\x12\x14\n" +
-	"\x05items\x18\x01 \x03(\tR\x05items\"\xae\x01\n" +
+	"\x05items\x18\x01 \x03(\tR\x05items\"\xc2\x01\n" +
 	"\x06Choice\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12=\n" +
-	"\aoptions\x18\x02 \x03(\v2#.hyfa.plugin.v1.Choice.OptionsEntryR\aoptions\x1aQ\n" +
+	"\aoptions\x18\x02 \x03(\v2#.hyfa.plugin.v1.Choice.OptionsEntryR\aoptions\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x1aQ\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12+\n" +
 	"\x05value\x18\x02 \x01(\v2\x15.hyfa.plugin.v1.ValueR\x05value:\x028\x01\"7\n" +
