@@ -43,7 +43,7 @@ func (t FactorTest) sources() []data.Source { return nil }
 func (t FactorTest) plan(_ context.Context, o Orchestrator, j *prepared) (work, error) {
 	s := factortest.Setup{Panel: j.panel, Tape: j.tape, Workers: o.workers()}
 	var err error
-	if s.Factors, err = t.factors(j); err != nil {
+	if s.Factors, err = j.candidates(t.Exposures, t.Except); err != nil {
 		return nil, err
 	}
 	rows := s.Factors.Raw()
@@ -69,15 +69,16 @@ func (t FactorTest) plan(_ context.Context, o Orchestrator, j *prepared) (work, 
 			risk.Blame(benchmarksErr, "alpha_against"))
 }
 
-func (t FactorTest) factors(j *prepared) (*data.View, error) {
-	view, err := j.panel.Columns(t.Exposures)
-	unwanted, exceptErr := j.panel.Columns(append([]string{}, t.Except...))
+// candidates returns the exposures that a job's settings of these names choose. There is a column of numbers.
+func (j *prepared) candidates(exposures, except []string) (*data.View, error) {
+	view, err := j.panel.Columns(exposures)
+	unwanted, exceptErr := j.panel.Columns(append([]string{}, except...))
 	if err != nil || exceptErr != nil {
 		return nil, errors.Join(risk.Blame(err, "exposures"), risk.Blame(exceptErr, "except"))
 	}
 	if view = view.Without(unwanted); len(view.Raw().Columns) == 0 {
 		return nil, risk.OptionErrorf("exposures",
-			"there is no factor to test; it takes a column of an exposures or characteristics block")
+			"there is no factor to work with; it takes a column of an exposures or characteristics block")
 	}
 	return view, risk.Blame(j.refuseForesight(view, "except = [...]"), "exposures")
 }

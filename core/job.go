@@ -12,7 +12,8 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Job is one of a study's jobs other than its backtest: an [Optimization], a [Track] or a [FactorTest].
+// Job is one of a study's jobs other than its backtest: an [Optimization], a [Track], a [FactorTest]
+// or a [Prediction].
 type Job interface {
 	// Block returns the type and the label of the job's block. The label starts the names of its files.
 	Block() (kind, name string)
@@ -41,7 +42,9 @@ const notInFileNames = `/\:*?"<>|`
 func (o Orchestrator) planJobs(ctx context.Context, j *prepared) error {
 	var problems []error
 	var names []string
-	for _, job := range j.study.Jobs {
+	j.jobs = make([]work, len(j.study.Jobs))
+	for _, i := range j.jobOrder() {
+		job := j.study.Jobs[i]
 		kind, name := job.Block()
 		do, err := job.plan(ctx, o, j)
 		switch {
@@ -50,17 +53,30 @@ func (o Orchestrator) planJobs(ctx context.Context, j *prepared) error {
 		case slices.Contains(names, strings.ToLower(name)):
 			err = errors.New("another job has the same name, and their files would replace each other")
 		}
-		names, j.jobs = append(names, strings.ToLower(name)), append(j.jobs, do)
+		names, j.jobs[i] = append(names, strings.ToLower(name)), do
 		problems = append(problems, risk.Blame(err, kind, name))
 	}
 	return errors.Join(problems...)
 }
 
+// jobOrder puts predictions first, since other jobs may read them.
+func (j *prepared) jobOrder() []int {
+	var predictions, others []int
+	for i, job := range j.study.Jobs {
+		if kind, _ := job.Block(); kind == predictBlock {
+			predictions = append(predictions, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	return append(predictions, others...)
+}
+
 // runJobs does one job after another, each with all the workers.
 func (j *prepared) runJobs(ctx context.Context) []JobResult {
 	results := make([]JobResult, len(j.jobs))
-	for i, do := range j.jobs {
-		r, began := &results[i], time.Now()
+	for _, i := range j.jobOrder() {
+		do, r, began := j.jobs[i], &results[i], time.Now()
 		r.Kind, r.Name = j.study.Jobs[i].Block()
 		if r.Err = context.Cause(ctx); r.Err != nil {
 			continue

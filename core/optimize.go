@@ -11,6 +11,7 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/optimize"
 	"hyfa.dev/hyfa/core/portfolio"
+	"hyfa.dev/hyfa/core/risk"
 )
 
 // Optimization is the job that chooses the best portfolios under a mandate. Its outcome is an *Optimized.
@@ -20,7 +21,8 @@ type Optimization struct {
 	Trading
 	optimize.Mandate // a Horizon of 0 is RebalanceEvery, or else a year
 
-	Expected  *ExpectedReturns // nil minimises variance
+	Expected  *ExpectedReturns // with neither this nor Forecasts, it minimises variance
+	Forecasts string           // the Prediction whose forecasts are the expected returns
 	Benchmark *data.Weights    // if set, risk and limits are relative to it
 	Limits    []Limit
 }
@@ -53,10 +55,11 @@ func (job Optimization) sources() (sources []data.Source) {
 // optimizer is a planned Optimization.
 type optimizer struct {
 	*desk
-	outcome   Optimized
-	limits    []limiter
-	expected  *expectations // may be nil
-	benchmark *benchmark    // may be nil
+	outcome    Optimized
+	limits     []limiter
+	expected   *expectations // may be nil
+	forecaster *forecaster   // may be nil; it gives the expectations once it has run
+	benchmark  *benchmark    // may be nil
 }
 
 func (job Optimization) plan(ctx context.Context, o Orchestrator, j *prepared) (work, error) {
@@ -69,7 +72,13 @@ func (job Optimization) plan(ctx context.Context, o Orchestrator, j *prepared) (
 		l, err := d.newLimiter(limit)
 		z.limits, problems = append(z.limits, l), append(problems, err)
 	}
-	if job.Expected != nil {
+	switch {
+	case job.Forecasts != "" && job.Expected != nil:
+		problems = append(problems, risk.OptionErrorf("forecasts", "cannot stand beside an expected_returns block"))
+	case job.Forecasts != "":
+		z.forecaster, err = d.findForecaster(job.Forecasts)
+		job.RiskAversion, problems = cmp.Or(job.RiskAversion, optimize.DefaultRiskAversion), append(problems, err)
+	case job.Expected != nil:
 		job.Expected = new(*job.Expected)
 		job.Expected.Periods = cmp.Or(job.Expected.Periods, 1)
 		z.expected, err = d.readExpected(ctx, job, *job.Expected)
@@ -92,6 +101,11 @@ func (job Optimization) plan(ctx context.Context, o Orchestrator, j *prepared) (
 }
 
 func (z *optimizer) run(ctx context.Context, o Orchestrator, warn func(string)) (_ *Optimized, err error) {
+	if z.forecaster != nil {
+		if z.expected, err = z.forecaster.expectations(); err != nil {
+			return nil, err
+		}
+	}
 	var earned func(int) float64
 	if z.benchmark != nil {
 		earned = z.benchmark.earned

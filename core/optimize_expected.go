@@ -10,6 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 // ExpectedReturns is a file of forecasts. Each asset has its latest one.
@@ -29,6 +30,47 @@ type expectations struct {
 	mostMissing int
 }
 
+func newExpectations(p positions, scale float64, assets int) *expectations {
+	return &expectations{positions: p, scale: scale, latest: slices.Repeat([]float64{math.NaN()}, assets)}
+}
+
+// findForecaster returns the named prediction, if it forecasts from the desk's first trade on.
+func (d *desk) findForecaster(name string) (*forecaster, error) {
+	var names []string
+	for _, f := range d.forecasters {
+		if names = append(names, f.job.Name); f.job.Name != name {
+			continue
+		}
+		dates, s := d.panel.Dates, f.setup
+		switch first := s.Rows[s.First]; {
+		case first > d.rows[0]:
+			return nil, risk.OptionErrorf("forecasts", "%q first forecasts %s, after this job's first trade; start later",
+				name, data.FormatDate(dates[first]))
+		case s.End < len(dates) && s.End <= d.rows[len(d.rows)-1]:
+			return nil, risk.OptionErrorf("forecasts", "%q ends on %s, before this job's last trade",
+				name, data.FormatDate(dates[s.End-1]))
+		}
+		return f, nil
+	}
+	return nil, risk.OptionErrorf("forecasts", "there is no valid predict block %q; %s", name, near.Hint(name, names))
+}
+
+// expectations returns the forecasts per period.
+func (f *forecaster) expectations() (*expectations, error) {
+	p := positions{path: fmt.Sprintf("%s %q", predictBlock, f.job.Name), dated: true}
+	if f.result == nil {
+		return nil, fmt.Errorf("%s, whose forecasts it needs, has failed", p.path)
+	}
+	for _, forecast := range f.result.All.Forecasts {
+		s := data.Matched{Date: forecast.Made, Assets: forecast.Assets}
+		for _, r := range forecast.Returns {
+			s.Values = append(s.Values, r/forecast.Periods)
+		}
+		p.snapshots, p.rows = append(p.snapshots, s), append(p.rows, forecast.Row)
+	}
+	return newExpectations(p, 1, len(f.result.Assets)), nil
+}
+
 func (d *desk) readExpected(ctx context.Context, job Job, spec ExpectedReturns) (*expectations, error) {
 	const block = "expected_returns"
 	spec.Among = d.panel.Assets
@@ -41,8 +83,7 @@ func (d *desk) readExpected(ctx context.Context, job Job, spec ExpectedReturns) 
 	if err != nil {
 		return nil, err
 	}
-	e := &expectations{positions: p, scale: 1 / spec.Periods}
-	e.latest = slices.Repeat([]float64{math.NaN()}, len(d.panel.Assets))
+	e := newExpectations(p, 1/spec.Periods, len(d.panel.Assets))
 	if spec.Percent {
 		e.scale /= 100
 	}

@@ -19,13 +19,14 @@ import (
 
 // prepared is a study that has passed every check that needs no fit.
 type prepared struct {
-	study    Study
-	panel    *data.Panel
-	tape     *screen.Tape
-	calendar backtest.Calendar
-	models   []*planned
-	jobs     []work
-	market   func() *portfolio.Market // made on first use
+	study       Study
+	panel       *data.Panel
+	tape        *screen.Tape
+	calendar    backtest.Calendar
+	models      []*planned
+	jobs        []work
+	forecasters []*forecaster
+	market      func() *portfolio.Market // made on first use
 
 	characteristics []*signals.Result
 	foresight       map[string][]data.Foresight // of the views checked so far, by their names

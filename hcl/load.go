@@ -92,6 +92,7 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "optimize", labelled: true, repeats: true, decode: d.optimize},
 		{name: "track", labelled: true, repeats: true, decode: d.track},
 		{name: "factor_test", labelled: true, repeats: true, decode: d.factorTest},
+		{name: "predict", labelled: true, repeats: true, decode: d.predict},
 		{name: "plugin", labelled: true, repeats: true, decode: d.plugin},
 	}
 	root.refuseUnknown(nil, slices.Concat(definitions, contents))

@@ -7,6 +7,7 @@ func (d *decoder) optimize(b *block) {
 	b.read(
 		append(trading(&job.Trading),
 			optional("model", &job.Model, identifier),
+			optional("forecasts", &job.Forecasts, identifier),
 			optional("risk_aversion", &job.RiskAversion, positive),
 			optional("horizon", &job.Horizon, whole(1)),
 			optional("invested", &job.Invested, pointerTo(number)),

@@ -140,3 +140,8 @@ func (p *Panel) firstAfter(known time.Time) int {
 	}
 	return min(p.firstFrom(known)+1, len(p.Dates))
 }
+
+// Dated reports whether the rows of some column have dates.
+func (r *Raw) Dated() bool {
+	return slices.ContainsFunc(r.Columns, func(c RawColumn) bool { return !c.from.timeline[0].date.IsZero() })
+}

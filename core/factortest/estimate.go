@@ -26,6 +26,9 @@ type Estimate struct {
 // T returns the mean in standard errors.
 func (e Estimate) T() float64 { return e.Mean / e.Stderr }
 
+// Mean returns the estimate of a series in which NaN is missing, with the default lags.
+func Mean(values []float64) Estimate { return Settings{}.estimate(values) }
+
 func (s Settings) estimate(values []float64) Estimate { return s.overlapping(values, 1) }
 
 // overlapping is estimate for values whose spans of time cover each period the given number of times.
@@ -53,8 +56,8 @@ func (s Settings) overlapping(values []float64, cover int) Estimate {
 	return e
 }
 
-// adjust sets Holm and FDR in a family of estimates. The rest of those tried count as having found nothing.
-func adjust(family []*Estimate, tried int) {
+// Adjust sets Holm and FDR in a family of estimates. The rest of those tried count as having found nothing.
+func Adjust(family []*Estimate, tried int) {
 	family = slices.DeleteFunc(family, func(e *Estimate) bool { return math.IsNaN(e.P) })
 	slices.SortStableFunc(family, func(a, b *Estimate) int { return cmp.Compare(a.P, b.P) })
 	holm, rate := 0.0, 1.0

@@ -15,7 +15,7 @@ func TestAdjustedPValues(t *testing.T) {
 		{func(e Estimate) float64 { return e.FDR }, []float64{0.04, 0.005, 0.04, 0.0275}},
 	} {
 		e := []Estimate{{P: 0.032}, {P: 0.001}, {P: 0.03}, {P: 0.011}, {P: math.NaN()}}
-		adjust([]*Estimate{&e[0], &e[1], &e[2], &e[3], &e[4]}, 5)
+		Adjust([]*Estimate{&e[0], &e[1], &e[2], &e[3], &e[4]}, 5)
 		for i, want := range method.want {
 			if got := method.of(e[i]); math.Abs(got-want) > 1e-15 {
 				t.Errorf("%v becomes %v, want %v", e[i].P, got, want)

@@ -167,7 +167,7 @@ func (w *walk) result() *Result {
 		for k := range r.Factors {
 			estimates = append(estimates, of(&r.Factors[k]))
 		}
-		adjust(estimates, w.Tried)
+		Adjust(estimates, w.Tried)
 	}
 	family(func(f *Factor) *Estimate { return &f.RankIC.Estimate })
 	family(func(f *Factor) *Estimate { return &f.JointSlope.Estimate })

@@ -21,7 +21,9 @@ const (
 
 var factorTestKind = jobKind{
 	tables: []string{icTable, quantilesTable},
-	report: func(job core.JobResult) jobReport { return factorReport{job.Outcome.(*core.FactorsTested)} },
+	report: func(job core.JobResult, _ []core.JobResult) jobReport {
+		return factorReport{job.Outcome.(*core.FactorsTested)}
+	},
 }
 
 type factorReport struct{ *core.FactorsTested }

@@ -1,18 +1,22 @@
 package report
 
 import (
+	"slices"
+
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report/page"
 )
 
 // jobKind says how the jobs of one kind are reported.
 type jobKind struct {
-	tables []string // that such a job may write, each as NAME_table
-	report func(core.JobResult) jobReport
+	tables []string                                                    // that such a job may write, each as NAME_table
+	report func(job core.JobResult, rivals []core.JobResult) jobReport // rivals are all of the kind that finished
 }
 
 // jobKinds are keyed by the type of the job's block.
-var jobKinds = map[string]jobKind{"optimize": optimizeKind, "track": trackKind, "factor_test": factorTestKind}
+var jobKinds = map[string]jobKind{
+	"optimize": optimizeKind, "track": trackKind, "factor_test": factorTestKind, "predict": predictKind,
+}
 
 // jobReport shows a job that finished.
 type jobReport interface {
@@ -28,13 +32,16 @@ type jobsJSON struct {
 	Optimizations object              `json:"optimizations,omitempty"`
 	Tracking      object              `json:"tracking,omitempty"`
 	FactorTests   object              `json:"factor_tests,omitempty"`
+	Predictions   object              `json:"predictions,omitempty"`
 	JobSeconds    map[string]number   `json:"job_seconds,omitempty"`
 	JobWarnings   map[string][]string `json:"job_warnings,omitempty"`
 	JobFailures   map[string]string   `json:"job_failures,omitempty"`
 }
 
 func newJobsJSON(r *core.Results) jobsJSON {
-	jobs := jobsJSON{object{}, object{}, object{}, map[string]number{}, map[string][]string{}, map[string]string{}}
+	jobs := jobsJSON{
+		object{}, object{}, object{}, object{}, map[string]number{}, map[string][]string{}, map[string]string{},
+	}
 	for _, job := range finishedJobs(r) {
 		job.addSummary(&jobs)
 		jobs.JobSeconds[job.Name] = number(job.Seconds)
@@ -58,7 +65,10 @@ type finishedJob struct {
 func finishedJobs(r *core.Results) (jobs []finishedJob) {
 	for _, job := range r.Jobs {
 		if job.Err == nil {
-			jobs = append(jobs, finishedJob{job, jobKinds[job.Kind].report(job)})
+			rivals := slices.DeleteFunc(slices.Clone(r.Jobs), func(other core.JobResult) bool {
+				return other.Kind != job.Kind || other.Err != nil
+			})
+			jobs = append(jobs, finishedJob{job, jobKinds[job.Kind].report(job, rivals)})
 		}
 	}
 	return jobs

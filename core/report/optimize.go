@@ -10,7 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/report/page"
 )
 
-var optimizeKind = jobKind{tradingTables, func(r core.JobResult) jobReport {
+var optimizeKind = jobKind{tradingTables, func(r core.JobResult, _ []core.JobResult) jobReport {
 	outcome := r.Outcome.(*core.Optimized)
 	o := optimized{traded{r, &outcome.Portfolios, "Optimisation", ""}, outcome}
 	if outcome.Job.Benchmark != nil {
@@ -55,7 +55,7 @@ func (o optimized) addSummary(to *jobsJSON) {
 		})
 	}
 	summary["model"], summary["limits"] = o.outcome.Job.Model, limits
-	if expected := o.outcome.Expected; o.outcome.Job.Expected != nil {
+	if expected := o.outcome.Expected; finite(expected[0]) {
 		summary["expected_return"] = number(expected[len(expected)-1] * o.Ledger.PeriodsPerYear)
 	}
 	to.Optimizations[o.Name] = summary
@@ -63,7 +63,9 @@ func (o optimized) addSummary(to *jobsJSON) {
 
 func (o optimized) settings() object {
 	job := o.outcome.Job
-	settings := object{"model": job.Model, "risk_aversion": job.RiskAversion, "horizon": job.Horizon}
+	settings := object{
+		"model": job.Model, "forecasts": job.Forecasts, "risk_aversion": job.RiskAversion, "horizon": job.Horizon,
+	}
 	maps.Copy(settings, tradingSettings(job.Trading))
 	withoutUnset(settings)
 	settings["invested"], settings["min_weight"] = 1, job.MinWeight
@@ -99,7 +101,7 @@ func addGiven(settings object, optional map[string]*float64) {
 
 func (o optimized) sections() []page.Section {
 	aim := "The portfolio of least " + o.riskName()
-	if o.outcome.Job.Expected != nil {
+	if finite(o.outcome.Expected[0]) {
 		aim = "The best balance of expected return and " + o.riskName()
 	}
 	aim += ", by the model " + quoted(o.outcome.Job.Model) + "."

@@ -7,7 +7,7 @@ import (
 	"hyfa.dev/hyfa/core/report/page"
 )
 
-var trackKind = jobKind{tradingTables, func(r core.JobResult) jobReport {
+var trackKind = jobKind{tradingTables, func(r core.JobResult, _ []core.JobResult) jobReport {
 	outcome := r.Outcome.(*core.Tracked)
 	return tracked{traded{r, &outcome.Portfolios, "Index tracking", "index"}, outcome.Job, outcome.Details}
 }}

@@ -30,7 +30,7 @@ const MostLags = 36
 type CrossSection struct {
 	Date    time.Time
 	Assets  []int         // ascending; an asset has the same number in every cross-section
-	Values  kernel.Matrix // assets × features, all finite; a missing one is 0
+	Values  kernel.Matrix // assets × features, all finite: a missing one is 0, or if not standardised the median
 	Returns []float64     // simple, until the next cross-section; NaN where there is none, and nil until they are known
 }
 

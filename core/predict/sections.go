@@ -1,0 +1,126 @@
+package predict
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/factortest"
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/rank"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Rows returns the rows before which a cross-section is taken. The last may be one past the panel's.
+// By default that is whenever a feature has new rows or, if none is dated, every period.
+func Rows(panel *data.Panel, features *data.View, s factortest.Schedule) (rows []int) {
+	raw, dates := features.Raw(), panel.Dates
+	first := max(raw.First(), 1) // nothing trades before its first return
+	for row := first; row <= len(dates); row++ {
+		due := row == first
+		switch {
+		case s.Periods > 0:
+			due = (row-first)%s.Periods == 0
+		case s.Calendar != "" && row < len(dates):
+			due = due || s.Calendar.Separates(dates[row-1], dates[row])
+		case s.Calendar != "":
+			due = s.Calendar.Separates(dates[row-1], nextWeekday(dates[row-1]))
+		default:
+			raw.MoveBefore(row)
+			due = slices.ContainsFunc(raw.Columns, data.RawColumn.Fresh) || !raw.Dated()
+		}
+		if due {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func nextWeekday(date time.Time) time.Time {
+	for date = date.AddDate(0, 0, 1); date.Weekday() == time.Saturday || date.Weekday() == time.Sunday; {
+		date = date.AddDate(0, 0, 1)
+	}
+	return date
+}
+
+// sections takes the cross-sections of a Setup's rows.
+type sections struct {
+	*Setup
+	raw    *data.Raw
+	engine *kernel.Engine
+	kept   map[int]risk.CrossSection // by step; nil if each is wanted only once
+}
+
+// at returns the k-th cross-section, without returns: the assets that can be bought and have some feature.
+func (s *sections) at(k int) risk.CrossSection {
+	if section, ok := s.kept[k]; ok {
+		return section
+	}
+	row, columns := s.Rows[k], s.raw.Columns
+	s.raw.MoveBefore(row)
+	given := kernel.NewMatrix(len(columns), len(s.Panel.Assets))
+	s.eachFeature(func(f int) { columns[f].Read(given.Row(f)) })
+	assets := slices.DeleteFunc(s.Market.Eligible(row), func(asset int) bool {
+		for f := range columns {
+			if !math.IsNaN(given.At(f, asset)) {
+				return false
+			}
+		}
+		return true
+	})
+	scores := kernel.NewMatrix(len(columns), len(assets))
+	scores.Gather(given, assets)
+	s.eachFeature(func(f int) { standardize(scores.Row(f), columns[f]) })
+	section := risk.CrossSection{Date: s.Panel.Dates[row-1], Assets: assets}
+	section.Values = kernel.NewMatrix(len(assets), len(columns))
+	if section.Values.Transpose(scores); s.kept != nil {
+		s.kept[k] = section
+	}
+	return section
+}
+
+func (s *sections) eachFeature(do func(f int)) {
+	s.engine.Parallel(len(s.raw.Columns)*len(s.Panel.Assets)*sortWork, len(s.raw.Columns), do)
+}
+
+func standardize(values []float64, column data.RawColumn) {
+	var order rank.Order
+	if order.Sort(values); column.Standardize == data.Rank {
+		order.Scores(values)
+		return
+	}
+	column.Standardized(values, slices.Clone(values), order.AppendSorted(nil, values))
+}
+
+// labels returns what the assets earned from the k-th cross-section to the next, as screened by the close of that.
+func (s *sections) labels(k int, assets []int) []float64 {
+	returns := s.Tape.Known(s.Panel, s.Rows[k], s.Rows[k+1], assets)
+	s.Panel.MakeSimple(returns.Data)
+	return compound(returns)
+}
+
+// outcome returns what the assets really earned over the k-th forecast's span. One that stops trading keeps its last
+// price, so that surviving the span is no condition of being scored.
+func (s *sections) outcome(k int, assets []int) []float64 {
+	span := s.Market.Returns.Slice(s.Rows[k], s.until(k))
+	returns := kernel.NewMatrix(span.Rows, len(assets))
+	returns.Gather(span, assets)
+	return compound(returns)
+}
+
+// compound returns each column's return over all its rows, or NaN if it has none.
+func compound(returns kernel.Matrix) []float64 {
+	total := slices.Repeat([]float64{math.NaN()}, returns.Cols)
+	for t := range returns.Rows {
+		for i, r := range returns.Row(t) {
+			switch {
+			case math.IsNaN(total[i]):
+				total[i] = r
+			case !math.IsNaN(r):
+				total[i] += r * (1 + total[i])
+			}
+		}
+	}
+	return total
+}

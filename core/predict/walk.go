@@ -1,0 +1,147 @@
+package predict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/factortest"
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/session"
+)
+
+// walk is what the passes through one Setup share.
+type walk struct {
+	sections
+	features    []string
+	warnings    []string
+	done, total int // forecasts, over all passes
+}
+
+func newWalk(s *Setup) *walk {
+	w := &walk{Setup: s, raw: s.Features.Raw(), engine: kernel.New(s.Workers)}
+	for _, column := range w.raw.Columns {
+		w.features = append(w.features, column.Name)
+	}
+	passes := 1 + min(s.Top, 1)
+	if s.Importance == Refit {
+		passes, w.kept = passes+len(w.features), map[int]risk.CrossSection{}
+	}
+	w.total = passes * (len(s.Rows) - s.First)
+	return w
+}
+
+// pass makes every forecast. use gives the features to train on after a number of forecasts have been scored.
+// If blank is set, it also scores the forecasts with each feature blanked.
+func (w *walk) pass(
+	ctx context.Context, use func(scored int) []int, blank bool,
+) (s Series, without [][]Score, _ error) {
+	predictors, err := w.Open(ctx)
+	for _, p := range predictors {
+		defer p.Close()
+	}
+	if err != nil {
+		return s, nil, err
+	}
+	if w.raw = w.Features.Raw(); blank {
+		without = make([][]Score, len(w.features))
+	}
+	round := session.Round{Features: w.features, Window: w.Window, Blank: blank, Seed: w.Seed, Threads: w.Workers}
+	for k := max(0, w.First-w.Window-risk.MostLags); k < w.First; k++ {
+		section := w.at(k)
+		section.Returns = w.labels(k, section.Assets)
+		round.Sections = append(round.Sections, section)
+	}
+	var ics []float64
+	for k := w.First; k < len(w.Rows); k++ {
+		present := w.at(k)
+		if round.Sections, round.Train = append(round.Sections, present), (k-w.First)%w.RefitEvery == 0; round.Train {
+			round.Use = use(k - w.First)
+		}
+		w.engine.Rest()
+		f, blanked, err := w.ask(ctx, predictors, round, k)
+		if err != nil {
+			return s, nil, fmt.Errorf("at the close of %s: %w", data.FormatDate(present.Date), err)
+		}
+		scores := w.score(append([][]float64{f.Returns}, blanked...), w.outcome(k, f.Assets))
+		for feature, score := range scores[1:] {
+			without[feature] = append(without[feature], score)
+		}
+		f.Score = scores[0]
+		s.Forecasts, ics = append(s.Forecasts, f), append(ics, f.RankIC)
+		if round.Sections = nil; k+1 < len(w.Rows) {
+			round.Returns = w.labels(k, f.Assets)
+		}
+		if err := context.Cause(ctx); err != nil {
+			return s, nil, err
+		}
+		if w.done++; w.Progress != nil {
+			w.Progress(w.done, w.total)
+		}
+	}
+	s.RankIC = factortest.Mean(ics)
+	return s, without, nil
+}
+
+// ask returns the mean of the predictors' answers to the round of the k-th cross-section.
+func (w *walk) ask(
+	ctx context.Context, predictors []session.Predictor, round session.Round, k int,
+) (f Forecast, blanked [][]float64, _ error) {
+	present, learnt := round.Sections[len(round.Sections)-1], min(k, w.Window)
+	f = Forecast{Row: w.Rows[k], Made: present.Date, Assets: present.Assets, Features: round.Use}
+	if f.Periods = float64(f.Row-w.Rows[k-learnt]) / float64(learnt); f.Row < len(w.Panel.Dates) {
+		f.First = w.Panel.Dates[f.Row]
+	}
+	if len(f.Assets) == 0 {
+		return f, nil, errors.New("no asset that can be bought has a feature")
+	}
+	means := make([][]float64, 1)
+	if round.Blank {
+		means = make([][]float64, 1+len(w.features))
+	}
+	for i := range means {
+		means[i] = make([]float64, len(f.Assets))
+	}
+	for _, p := range predictors {
+		answer, err := p.Predict(ctx, round)
+		if err != nil {
+			return f, nil, err
+		}
+		if err := addShare(means, append([][]float64{answer.Returns}, answer.Blanked...), len(predictors)); err != nil {
+			return f, nil, session.Testify(p, err)
+		}
+		if round.Train {
+			f.Chosen = append(f.Chosen, answer.Chosen)
+		}
+		for _, warning := range answer.Warnings {
+			if !slices.Contains(w.warnings, warning) {
+				w.warnings = append(w.warnings, warning)
+			}
+		}
+	}
+	f.Returns = means[0]
+	return f, means[1:], nil
+}
+
+// addShare is the only door through which a predictor's forecasts enter the host.
+func addShare(means, forecasts [][]float64, predictors int) error {
+	if len(forecasts) != len(means) {
+		return fmt.Errorf("the predictor returned %d forecasts, where %d were asked for", len(forecasts), len(means))
+	}
+	for k, returns := range forecasts {
+		if len(returns) != len(means[k]) {
+			return fmt.Errorf("the predictor returned %d returns for %d assets", len(returns), len(means[k]))
+		}
+		for i, r := range returns {
+			if math.IsNaN(r) || math.IsInf(r, 0) {
+				return fmt.Errorf("the predictor forecast a return of %v", r)
+			}
+			means[k][i] += r / float64(predictors)
+		}
+	}
+	return nil
+}
