@@ -15,10 +15,17 @@ import (
 	"hyfa.dev/hyfa/estimators/sample"
 	"hyfa.dev/hyfa/estimators/timeseries"
 	"hyfa.dev/hyfa/predictors/ann"
+	"hyfa.dev/hyfa/predictors/combination"
 	"hyfa.dev/hyfa/predictors/dfn"
+	"hyfa.dev/hyfa/predictors/elasticnet"
 	"hyfa.dev/hyfa/predictors/gbdt"
+	"hyfa.dev/hyfa/predictors/lasso"
 	"hyfa.dev/hyfa/predictors/lstm"
+	olspredictor "hyfa.dev/hyfa/predictors/ols"
+	"hyfa.dev/hyfa/predictors/pls"
+	"hyfa.dev/hyfa/predictors/ridge"
 	"hyfa.dev/hyfa/predictors/rnn"
+	"hyfa.dev/hyfa/predictors/svr"
 	"hyfa.dev/hyfa/predictors/xgboost"
 	"hyfa.dev/hyfa/selectors/exhaustive"
 	"hyfa.dev/hyfa/selectors/fixed"
@@ -32,6 +39,7 @@ func Components() []risk.Component {
 		adaptive.New(), fa.New(), ffa.New(), hfa.New(), ols.New(),
 		sample.New(), ledoitwolf.New(), pca.New(), capm.New(), timeseries.New(), crosssection.New(),
 		greedy.New(), exhaustive.New(), stepwise.New(), fixed.New(),
+		olspredictor.New(), combination.New(), ridge.New(), lasso.New(), elasticnet.New(), pls.New(), svr.New(),
 		gbdt.New(), xgboost.New(),
 		ann.New(), dfn.New(), rnn.New(), lstm.New(),
 	}
