@@ -1,8 +1,8 @@
-// Package plugins serves estimators and selectors to hyfa, from a program of their own:
+// Package plugins serves estimators, selectors and predictors to hyfa, from a program of their own:
 //
 //	func main() { plugins.Serve(&MyEstimator{Shrinkage: 0.5}) }
 //
-// A study then names the program in a plugin block. hyfa's own estimators and selectors are served the same way.
+// A study then names the program in a plugin block. hyfa's own components are served the same way.
 package plugins
 
 import (

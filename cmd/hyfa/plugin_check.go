@@ -35,7 +35,7 @@ func pluginCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [flags] [COMMAND...]",
 		Short: "Run the conformance checks on everything that a program serves",
-		Long: "Run the conformance checks on every estimator and selector that a program serves, or on the built-ins.\n" +
+		Long: "Run the conformance checks on every component that a program serves, or on the built-ins.\n" +
 			"Flags after the program's name go to the program.",
 		Example: "  hyfa plugin check ./my-estimator\n  hyfa plugin check --only gaps --option factors=3 python3 mine.py",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,7 +47,7 @@ func pluginCheckCommand() *cobra.Command {
 	flags.SetInterspersed(false)
 	flags.StringSliceVar(&c.only, "only", nil, "run just this `check`; may be repeated")
 	flags.StringSliceVar(&c.skip, "skip", nil, "leave out this `check`; may be repeated")
-	flags.StringVar(&c.component, "component", "", "check just the estimator or selector of this `name`")
+	flags.StringVar(&c.component, "component", "", "check just the components of this `name`")
 	flags.StringArrayVar(&c.options, "option", nil, "set an option, as `name=value`, wherever it exists; may be repeated")
 	flags.Uint64Var(&c.seed, "seed", conformance.DefaultSeed, "the seed of the simulated data")
 	flags.DurationVar(&c.timeout, "timeout", conformance.DefaultTimeout, "the time limit of each check")

@@ -18,7 +18,7 @@ func checkPlugin(args ...string) (string, error) {
 	return string(printed), err
 }
 
-func TestPluginCheckPassesTheBuiltIns(t *testing.T) {
+func TestPluginCheckPassesTheBuiltInsInRealProcesses(t *testing.T) {
 	printed, err := checkPlugin()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
@@ -65,7 +65,7 @@ func TestPluginCheckRefusesBadArguments(t *testing.T) {
 	for args, want := range map[string]string{
 		"--only gap":      `there is no check "gap"; did you mean "gaps"?`,
 		"--component hfb": `did you mean "hfa"?`,
-		"--component ols --skip=loglik --only loglik": "leave no check to run",
+		"--component ffa --skip=loglik --only loglik": "leave no check to run",
 		"--option factor=3":                           `there is no option "factor"; did you mean "factors"?`,
 		"--option factors=many":                       `factors: must be a number, not "many"`,
 		"--option warm_start=perhaps":                 "must be true or false",

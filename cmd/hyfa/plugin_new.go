@@ -13,13 +13,14 @@ import (
 
 	"hyfa.dev/hyfa/builtin"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/plugins/scaffold"
 )
 
 func pluginNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "new NAME",
-		Short:   "Write a project for an estimator or a selector of your own, with a test and a study",
+		Short:   "Write a project for an estimator, a selector or a predictor, with a test and a study",
 		Example: "  hyfa plugin new mine\n  hyfa plugin new picker --kind selector --lang python",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -28,15 +29,17 @@ func pluginNewCommand() *cobra.Command {
 			return nil
 		},
 	}
-	kind := cmd.Flags().String("kind", string(risk.KindEstimator), "estimator or selector")
+	kind := cmd.Flags().String("kind", string(risk.KindEstimator), "estimator, selector or predictor")
 	language := cmd.Flags().String("lang", scaffold.Go, "go or python")
 	out := cmd.Flags().String("out", "", "the `folder` to write, new or empty (default NAME)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		project := scaffold.Project{Name: args[0], Kind: risk.Kind(*kind), Language: *language, Hyfa: "hyfa"}
-		for _, component := range builtin.Components() {
-			if component.Info().Name == project.Name {
-				return fmt.Errorf("%q is built in; choose another name", project.Name)
-			}
+		library, err := session.NewLibrary(builtin.Components()...)
+		if err != nil {
+			return err
+		}
+		if session.Namesake(library.Components(), project.Kind, project.Name) >= 0 {
+			return fmt.Errorf("%q is built in; choose another name", project.Name)
 		}
 		if _, err := exec.LookPath(project.Hyfa); err != nil {
 			if project.Hyfa, err = os.Executable(); err != nil {

@@ -49,8 +49,8 @@ type State []byte
 // Shape is the size of a job, known before anything is fitted.
 type Shape struct {
 	Assets     int
-	Periods    int         // at the first fit, counting only those that the model's memory reaches
-	Candidates []Candidate // as at the first fit
+	Periods    int         // at the first fit, counting only those that the model's memory or a predictor's window reaches
+	Candidates []Candidate // as at the first fit; for a predictor, its features
 	Selected   bool        // a selector chooses among the candidates; otherwise each fit gets them all
 	Budget     *int        // for a selector: the estimator's Plan.Budget
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,33 +16,6 @@ import (
 type Predictor interface {
 	Predict(ctx context.Context, round Round) (Prediction, error)
 	Close() error
-}
-
-// Round is one close's work, done in the order of its fields. Each cross-section is sent once.
-type Round struct {
-	Features []string // the same in every round
-
-	Returns  []float64           // of the last round's last cross-section; nil in the first round
-	Sections []risk.CrossSection // at least one; the last is the present, and has no returns
-
-	Train  bool  // it must be set in the first round
-	Window int   // the most cross-sections to train on; the same in every round
-	Use    []int // the features to train on, ascending; nil is all
-
-	Blank bool // also forecast with each feature in use set to 0
-
-	Seed    uint64
-	Threads int
-}
-
-// Prediction is the result of a Round.
-type Prediction struct {
-	Returns []float64   // for each of the present assets
-	Blanked [][]float64 // the same, for each feature in use; nil unless wanted
-
-	// Only if it trained:
-	Chosen   map[string]float64
-	Warnings []string
 }
 
 type localPredictor struct {
@@ -75,7 +49,7 @@ func (p *localPredictor) Predict(ctx context.Context, r Round) (prediction Predi
 	p.sections = append(p.sections, r.Sections...)
 	p.sections = slices.Delete(p.sections, 0, max(0, len(p.sections)-1-r.Window-p.lags))
 
-	engine := kernel.New(max(r.Threads, 1))
+	engine := kernel.Config{ISA: kernel.Best(), Threads: r.Threads, Tuning: r.Tuning}.New()
 	defer engine.Rest()
 	if r.Train {
 		if err := p.train(ctx, engine, r); err != nil {
@@ -110,9 +84,12 @@ func (p *localPredictor) train(ctx context.Context, e *kernel.Engine, r Round) (
 	return err
 }
 
-func (p *localPredictor) forecast(ctx context.Context, e *kernel.Engine, recent []risk.CrossSection) ([]float64, error) {
-	last := len(recent) - 1
-	return p.trained.Forecaster.Forecast(ctx, risk.Query{Present: recent[last], Earlier: recent[:last:last], Engine: e})
+// forecast returns a copy, since a forecaster may reuse its memory, or return a view of the query's.
+func (p *localPredictor) forecast(ctx context.Context, e *kernel.Engine, all []risk.CrossSection) ([]float64, error) {
+	last := len(all) - 1
+	query := risk.Query{Present: all[last], Earlier: all[:last:last], Engine: e}
+	forecasts, err := p.trained.Forecaster.Forecast(ctx, query)
+	return slices.Clone(forecasts), err
 }
 
 // blank forecasts without each feature in turn, in the present and in every lag.
@@ -131,8 +108,8 @@ func (p *localPredictor) blank(ctx context.Context, e *kernel.Engine, recent []r
 			}
 		}
 		var err error
-		if forecasts[feature], err = p.forecast(ctx, e, altered); err != nil {
-			return nil, err
+		if forecasts[feature], err = p.forecast(ctx, e, altered); err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
 	return forecasts, nil

@@ -1,5 +1,5 @@
-// Package conformance holds the named checks that every estimator and selector should pass. They speak only to a
-// [session.Provider], so they serve alike for a component in this process and for a plugin in any language.
+// Package conformance holds the named checks that every estimator, selector and predictor should pass. They speak
+// only to a [session.Provider], so they serve alike for a component in this process and for a plugin in any language.
 //
 // Authors run them through package plugintest, or with "hyfa plugin check".
 package conformance
@@ -47,6 +47,18 @@ var checks = map[risk.Kind][]struct {
 		{"one-candidate", oneCandidate},
 		{"zero-factors", nothingToChoose},
 		{"cancellation", cancelledStep},
+	},
+	risk.KindPredictor: {
+		{"valid-forecasts", validForecasts},
+		{"learns", learnsSignal},
+		{"repeatable", repeatableForecasts},
+		{"inputs-unchanged", roundLeavesInputs},
+		{"warm-start", retrained},
+		{"gaps", missingReturns},
+		{"changing-assets", changingAssets},
+		{"tiny-window", tinyWindow},
+		{"constant-data", constantData},
+		{"cancellation", cancelledTraining},
 	},
 }
 

@@ -18,7 +18,9 @@ import (
 	"hyfa.dev/hyfa/plugins/host"
 )
 
-func components() []risk.Component { return []risk.Component{newFlawed(), &fundamental{}, newPicky()} }
+func components() []risk.Component {
+	return []risk.Component{newFlawed(), &fundamental{}, newPicky(), &seer{}}
+}
 
 func TestMain(m *testing.M) {
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0))) // or no flaw of threads could show
@@ -48,7 +50,7 @@ var (
 		t.Cleanup(h.Close)
 		return h
 	}}
-	both = []place{library, process}
+	both, here = []place{library, process}, []place{library}
 )
 
 func run(t *testing.T, s conformance.Subject, name string) conformance.Result {
@@ -82,12 +84,12 @@ var flaws = []struct {
 	{"fundamental", "ignores exposures", "exposures", "the same with 1 candidate as with all 3", both},
 	{"fundamental", "repeats a name", "exposures", `a name of its own, but they are ["size" "size"`, both},
 	{"fundamental", "sorts its names", "exposures", `to "energy", but it was given 1`, both},
-	{"flawed", "counts its fits", "repeatable", "again in a new session: |A000 and A000", []place{library}},
+	{"flawed", "counts its fits", "repeatable", "again in a new session: |A000 and A000", here},
 	{"flawed", "seeded by its process", "repeatable", "again in a new session: |A000 and A000", []place{process}},
 	{"flawed", "state names its process", "repeatable", "the state of 4 bytes", []place{process}},
 	{"flawed", "sums by thread", "repeatable", "on several threads|the same to the bit", both},
 	{"flawed", "shares scratch", "repeatable", "side by side in one batch", both},
-	{"flawed", "scales the rows in place", "inputs-unchanged", "the return of A000 in period 0", []place{library}},
+	{"flawed", "scales the rows in place", "inputs-unchanged", "the return of A000 in period 0", here},
 	{"flawed", "scales the rows in place", "inputs-unchanged", "had changed its History", []place{process}},
 	{"flawed", "reuses its start", "inputs-unchanged", "changed|State|differs from byte 0", both},
 	{"flawed", "expects no new assets", "warm-start", "on 32 assets, started from a fit of 30|shapes differ", both},
@@ -101,20 +103,38 @@ var flaws = []struct {
 	{"flawed", "plan exits", "one-asset", "in Plan|exit status 3", []place{process}},
 	{"flawed", "needs a factor", "zero-factors", "with factors = 0|zero length", both},
 	{"fundamental", "needs an exposure", "zero-factors", "the empty set|nothing to regress on", both},
-	{"flawed", "deaf", "cancellation", "still running 2s after its context was cancelled", []place{library}},
+	{"flawed", "deaf", "cancellation", "still running 2s after its context was cancelled", here},
 	{"flawed", "leaves its lock", "cancellation", "in a new session, after a fit|lock", []place{process}},
 
 	{"picky", "ignores the budget", "valid-proposals", "a budget of 4|named the set|factors", both},
 	{"picky", "counts from one", "valid-proposals", "at step 1: it chose proposal 5 of 5", both},
 	{"picky", "unsorted", "valid-proposals", "the set [1 0], but a set is ascending", both},
 	{"picky", "unseeded", "repeatable", "in a new session|and before it chose", both},
-	{"picky", "remembers in a field", "state-carried", "resumed at step 12", []place{library}},
-	{"picky", "reuses its state", "inputs-unchanged", "at step 2: it changed the State", []place{library}},
-	{"picky", "sorts the scores", "inputs-unchanged", "it changed the Scores", []place{library}},
+	{"picky", "remembers in a field", "state-carried", "resumed at step 12", here},
+	{"picky", "reuses its state", "inputs-unchanged", "at step 2: it changed the State", here},
+	{"picky", "sorts the scores", "inputs-unchanged", "it changed the Scores", here},
 	{"picky", "best starts at zero", "common-scale", "-138 added to every log-likelihood|before it chose", both},
 	{"picky", "needs a runner-up", "one-candidate", "with 1 to choose from|index out of range", both},
 	{"picky", "needs room", "zero-factors", "a budget of 0, which its Plan does not refuse", both},
-	{"picky", "drops the context", "cancellation", "a step was still running 2s after", []place{library}},
+	{"picky", "drops the context", "cancellation", "a step was still running 2s after", here},
+
+	{"seer", "forecasts the first asset", "valid-forecasts", "1 forecasts for 60 assets", both},
+	{"seer", "forecasts percentages", "valid-forecasts", "times the size of the returns", here},
+	{"seer", "chooses NaN", "valid-forecasts", "which trains|chose penalty = NaN", here},
+	{"seer", "forgets its forecaster", "valid-forecasts", "returned no forecaster", here},
+	{"seer", "pairs returns with the next date", "learns", "a correlation of|need 0.5", here},
+	{"seer", "shrinks to nothing", "learns", "every asset has the same forecast", here},
+	{"seer", "unseeded", "repeatable", "in a new session|the same to the bit", here},
+	{"seer", "sums by thread", "repeatable", "on several threads|the same to the bit", both},
+	{"seer", "centres in place", "inputs-unchanged", "changed the cross-section of 2020-01-31", here},
+	{"seer", "decays as it forecasts", "inputs-unchanged", "asked twice|the same to the bit", both},
+	{"seer", "expects as many rows", "warm-start", "in round 2|index out of range", here},
+	{"seer", "learns NaN", "gaps", "forecast 1 of 60 is NaN", here},
+	{"seer", "gaps as zeros", "gaps", "a missing return is not zero|a correlation of -", here},
+	{"seer", "expects the same assets", "changing-assets", "as assets come and go|index out of range", here},
+	{"seer", "holds out a date", "tiny-window", "on one date of 12 assets|is NaN", here},
+	{"seer", "divides by the variance", "constant-data", "in round 1|is NaN", here},
+	{"seer", "deaf", "cancellation", "a training was still running 2s after", here},
 }
 
 func TestEachFlawFailsItsCheck(t *testing.T) {

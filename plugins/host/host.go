@@ -157,12 +157,13 @@ func (h *Host) Plan(ctx context.Context, choice session.Choice, shape risk.Shape
 	return risk.Plan{Budget: wire.Optional[int](response.Budget)}, wire.DecodeError(response.GetProblems())
 }
 
-// resolve fills in the choice's options, and returns the planner of the plugin that serves it.
+// resolve fills in the choice's kind and options, and returns the planner of the plugin that serves it.
 func (h *Host) resolve(choice *session.Choice) (*process, error) {
 	index, err := choice.Find(h.components)
 	if err != nil {
 		return nil, err
 	}
+	choice.Kind = h.components[index].Kind
 	choice.Options, err = h.components[index].Resolve(choice.Options)
 	return h.servedBy[index], err
 }

@@ -23,7 +23,7 @@ import (
 
 const seedVariable, timeoutVariable = "HYFA_CHECK_SEED", "HYFA_CHECK_TIMEOUT"
 
-// Run checks an estimator or a selector, with its present options, in a subtest for each check.
+// Run checks a component, with its present options, in a subtest for each check.
 // It skips the checks named in except, which are for properties that the component lacks by design.
 func Run(t *testing.T, component risk.Component, except ...string) {
 	t.Helper()

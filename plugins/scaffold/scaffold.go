@@ -88,8 +88,8 @@ func (p Project) check() error {
 		return fmt.Errorf("%q cannot be a name: start with a letter, and go on with letters, digits, _ or -", p.Name)
 	case p.Language == Go && (p.Name == "sdk" || p.Name == "data"):
 		return fmt.Errorf("%q cannot be a name: the built program would clash with the project's folder %[1]s", p.Name)
-	case p.Kind != risk.KindEstimator && p.Kind != risk.KindSelector:
-		return fmt.Errorf("the kind is %s or %s, not %q", risk.KindEstimator, risk.KindSelector, p.Kind)
+	case p.Kind != risk.KindEstimator && p.Kind != risk.KindSelector && p.Kind != risk.KindPredictor:
+		return fmt.Errorf("the kind is estimator, selector or predictor, not %q", p.Kind)
 	case p.Language != Go && p.Language != Python:
 		return fmt.Errorf("the language is %s or %s, not %q", Go, Python, p.Language)
 	}

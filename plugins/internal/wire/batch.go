@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
@@ -25,10 +26,23 @@ func (o *Outgoing) Batch(b session.Batch) *pb.Batch {
 	if b.Explain != nil {
 		message.Explain = EncodeSet(*b.Explain)
 	}
-	if b.Tuning.Valid() {
-		message.Tuning, _ = json.Marshal(b.Tuning) // a struct of ints cannot fail
-	}
+	message.Tuning = encodeTuning(b.Tuning)
 	return message
+}
+
+func encodeTuning(t kernel.Tuning) []byte {
+	if !t.Valid() {
+		return nil
+	}
+	text, _ := json.Marshal(t) // a struct of ints cannot fail
+	return text
+}
+
+func (in *Incoming) tuning(text []byte) (t kernel.Tuning) {
+	if len(text) > 0 {
+		in.err = errors.Join(in.err, json.Unmarshal(text, &t))
+	}
+	return t
 }
 
 // Batch is the inverse of Outgoing.Batch.
@@ -48,9 +62,7 @@ func (in *Incoming) Batch(message *pb.Batch) (session.Batch, error) {
 	if message.GetExplain() != nil {
 		b.Explain = new(DecodeSet(message.GetExplain()))
 	}
-	if tuning := message.GetTuning(); len(tuning) > 0 {
-		in.err = errors.Join(in.err, json.Unmarshal(tuning, &b.Tuning))
-	}
+	b.Tuning = in.tuning(message.GetTuning())
 	return b, in.err
 }
 

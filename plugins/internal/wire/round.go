@@ -12,7 +12,7 @@ import (
 func (o *Outgoing) Round(r session.Round) *pb.Round {
 	return &pb.Round{
 		Features: r.Features, Returns: r.Returns, Train: r.Train, Window: int64(r.Window), Use: encodeIndexes(r.Use),
-		Blank: r.Blank, Seed: r.Seed, Threads: int64(r.Threads),
+		Blank: r.Blank, Seed: r.Seed, Threads: int64(r.Threads), Tuning: encodeTuning(r.Tuning),
 		Sections: Each(r.Sections, func(s risk.CrossSection) *pb.CrossSection {
 			return &pb.CrossSection{
 				Date: s.Date.UnixMicro(), Assets: integers[int64](s.Assets), Values: o.padded(s.Values), Returns: s.Returns,
@@ -26,6 +26,7 @@ func (in *Incoming) Round(m *pb.Round) (session.Round, error) {
 	r := session.Round{
 		Features: m.GetFeatures(), Returns: m.GetReturns(), Train: m.GetTrain(), Window: int(m.GetWindow()),
 		Use: decodeIndexes(m.GetUse()), Blank: m.GetBlank(), Seed: m.GetSeed(), Threads: int(m.GetThreads()),
+		Tuning: in.tuning(m.GetTuning()),
 		Sections: Each(m.GetSections(), func(s *pb.CrossSection) risk.CrossSection {
 			return risk.CrossSection{
 				Date: decodeDate(s.GetDate()), Assets: integers[int](s.GetAssets()),

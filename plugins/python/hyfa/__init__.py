@@ -1,4 +1,4 @@
-"""Write estimators and selectors for hyfa, and load its results."""
+"""Write estimators, selectors and predictors for hyfa, and load its results."""
 
 from . import _handshake  # noqa: F401  (first, so that no later import prints in the handshake's way)
 from ._arrays import Floats, Indexes
@@ -10,6 +10,7 @@ from ._history import History, Span
 from ._memory import Memory
 from ._model import CovarianceModel, FactorModel, Model
 from ._options import option
+from ._predictor import CrossSection, Forecaster, Predictor, Query, Trained, Training
 from ._results import Results, load
 from ._selector import Selection, Selector, Step
 from ._serve import serve
@@ -21,17 +22,21 @@ __all__ = [
     "Capabilities",
     "Component",
     "CovarianceModel",
+    "CrossSection",
     "Estimator",
     "Exposures",
     "FactorModel",
     "Fit",
     "Floats",
+    "Forecaster",
     "History",
     "Indexes",
     "Memory",
     "Model",
     "OptionError",
+    "Predictor",
     "Problem",
+    "Query",
     "Results",
     "Selection",
     "Selector",
@@ -39,6 +44,8 @@ __all__ = [
     "Shape",
     "Span",
     "Step",
+    "Trained",
+    "Training",
     "from_sklearn",
     "load",
     "option",

@@ -1,4 +1,4 @@
-"""What estimators and selectors have in common."""
+"""What estimators, selectors and predictors have in common."""
 
 import dataclasses
 import re
@@ -33,8 +33,9 @@ class Shape:
 
     assets: int
     periods: int
-    """Only those that the model's memory reaches."""
+    """Only those that the model's memory or a predictor's window reaches."""
     candidates: tuple[Candidate, ...] = ()
+    """For a predictor: its features."""
     selected: bool = False
     """A selector chooses among the candidates. Otherwise each fit gets them all."""
     budget: int | None = None
@@ -42,7 +43,7 @@ class Shape:
 
 
 class Component:
-    """An Estimator or a Selector. The fields of a dataclass are its options, and its docstring is its help."""
+    """An Estimator, a Selector or a Predictor. A dataclass's fields are its options, and its docstring is its help."""
 
     name: str = ""
     """As a study names it. The default is the name of the class, in snake case."""

@@ -18,7 +18,7 @@ To run it under a debugger, start it with the single argument --debug."""
 
 
 def serve(*components: Component) -> NoReturn:
-    """Serve estimators and selectors, with their present options as the defaults, until the host is done or gone.
+    """Serve components, with their present options as the defaults, until the host is done or gone.
 
     Started by hand with the single argument --debug, it serves until Ctrl-C. Either way it then exits the program.
     """

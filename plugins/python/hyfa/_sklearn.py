@@ -1,10 +1,7 @@
-"""scikit-learn's covariance estimators as hyfa's."""
+"""scikit-learn's covariance estimators as hyfa's estimators, and its regressors as predictors."""
 
-import inspect
-import math
 from collections.abc import Mapping
-from numbers import Integral, Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -12,21 +9,39 @@ from ._component import first_paragraph, snake_case
 from ._errors import ContractError
 from ._estimator import Estimator, Fit, Problem
 from ._model import CovarianceModel
-from ._options import SCALAR_TYPES, Option, Value
+from ._options import Option, Value
+from ._parameters import clone, describe_parameter
+from ._predictor import Predictor
+from ._regressor import WrappedRegressor
+from ._target import Target
 
 # These read the rows through weighted sums alone, so scaling a row is weighting it.
 _SOUND_ON_SCALED_ROWS = ("EmpiricalCovariance", "GraphicalLasso", "LedoitWolf", "ShrunkCovariance")
 
 
-def from_sklearn(estimator: Any, name: str = "") -> Estimator:
-    """Wrap an estimator whose `fit` sets `covariance_`, or that has `get_covariance`.
+def from_sklearn(estimator: Any, name: str = "", *, target: Target = "raw", lags: int = 0) -> Estimator | Predictor:
+    """Wrap a regressor as a predictor, or a covariance estimator as an estimator.
 
-    Its parameters become options, with their present values as the defaults. Under a window it gets the rows as they
-    are. Under a half-life each of the n rows is scaled by √(n·wₜ), so that their sample covariance is the weighted one.
+    Its parameters become options, with their present values as the defaults.
+
+    A regressor is anything with `fit` and `predict`, such as a pipeline, a search, or one of LightGBM's. It learns the
+    `target`, from a row for each date and asset, which also has the features of `lags` earlier cross-sections.
+
+    A covariance estimator sets `covariance_`, or has `get_covariance`. Under a window it gets the rows as they are.
+    Under a half-life each of the n rows is scaled by √(n·wₜ), so that their sample covariance is the weighted one.
     """
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         raise TypeError(f"from_sklearn takes an instance of an estimator, such as LedoitWolf(), not {estimator!r}")
-    return _Wrapped(estimator, name or snake_case(type(estimator).__name__))
+    kind = type(estimator).__name__
+    if hasattr(estimator, "predict") and not hasattr(estimator, "mahalanobis"):  # which EllipticEnvelope has
+        if hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function"):
+            raise TypeError(f"this {kind} tells classes apart, but a forecast of returns needs a regressor")
+        if target not in get_args(Target):
+            raise ValueError(f"the target is one of {get_args(Target)}, not {target!r}")
+        return WrappedRegressor(estimator, name or snake_case(kind), target, lags)
+    if target != "raw" or lags:
+        raise TypeError(f"target and lags are for a regressor, and {kind} has no predict")
+    return _Wrapped(estimator, name or snake_case(kind))
 
 
 class _Wrapped(Estimator):
@@ -35,7 +50,7 @@ class _Wrapped(Estimator):
         self.name = name
 
     def fit(self, problem: Problem) -> Fit:
-        estimator, assets = self._clone(), problem.history.universe
+        estimator, assets = clone(self._prototype), problem.history.universe
         parameters, kind = estimator.get_params(), type(estimator).__name__
         if parameters.get("random_state", 0) is None:
             estimator.set_params(random_state=problem.seed % 2**32)
@@ -59,41 +74,13 @@ class _Wrapped(Estimator):
             raise ContractError(f"{kind} has neither covariance_ nor get_covariance, so it is no covariance estimator")
         return Fit(CovarianceModel(covariance, assets), iterations=getattr(estimator, "n_iter_", 0), warnings=warnings)
 
-    def _clone(self) -> Any:
-        from sklearn.base import clone
-
-        return clone(self._prototype)
-
     def _help(self) -> str:
         return first_paragraph(type(self._prototype).__doc__)
 
     def _options(self) -> list[Option]:
-        described = (_describe(self._prototype, *each) for each in self._prototype.get_params(deep=False).items())
+        parameters = self._prototype.get_params(deep=False).items()
+        described = (describe_parameter(self._prototype, *each) for each in parameters)
         return [each for each in described if each]
 
     def _configured(self, options: Mapping[str, Value]) -> Estimator:
-        return _Wrapped(self._clone().set_params(**options), self.name)
-
-
-def _describe(estimator: Any, name: str, value: object) -> Option | None:
-    """Return the option for a parameter, unless a study could not write its value."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if not isinstance(value, bool | int | float | str | None) or isinstance(value, float) and not math.isfinite(value):
-        return None
-
-    # scikit-learn's own constraints are private, so they only refine what the value shows.
-    constraints = getattr(estimator, "_parameter_constraints", {}).get(name, [])
-    constraints = constraints if isinstance(constraints, list) else []
-    if isinstance(value, str):
-        choices = {choice for each in constraints for choice in getattr(each, "options", ()) if isinstance(choice, str)}
-        return Option(name, "string", value, choices=tuple(sorted(choices)))
-    intervals = [each for each in constraints if hasattr(each, "left")]
-    if len(intervals) == 1 and intervals[0].type in (Integral, Real) and not isinstance(value, bool):
-        interval = intervals[0]
-        return Option(name, "int" if interval.type is Integral else "float", value, interval.left, interval.right)
-
-    if value is None:
-        return Option(name, "int", None) if name in ("random_state", "n_components") else None
-    declared = inspect.signature(type(estimator)).parameters[name].default
-    return Option(name, SCALAR_TYPES[float if type(value) is int and type(declared) is float else type(value)], value)
+        return _Wrapped(clone(self._prototype).set_params(**options), self.name)

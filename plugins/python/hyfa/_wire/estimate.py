@@ -1,6 +1,5 @@
 """One model's session with an estimator."""
 
-import threading
 from collections.abc import Callable, Iterator
 from numbers import Integral, Real
 from typing import Any
@@ -21,10 +20,7 @@ from .messages import decode_candidates, decode_set, optional
 from .models import CheckedModel, check_model
 from .payload import Incoming, Outgoing
 from .problems import encode_problems, expect, expect_texts, valid_text
-from .threads import limit_threads
-
-# Under --debug, sessions share the process, and so its terminal and its limit on threads.
-_one_batch_at_a_time = threading.Lock()
+from .threads import limit_threads, one_at_a_time
 
 
 def estimate(library: Library, requests: Iterator[pb.EstimateRequest], context: Any) -> Iterator[pb.EstimateResponse]:
@@ -43,11 +39,11 @@ def estimate(library: Library, requests: Iterator[pb.EstimateRequest], context: 
             continue
         outgoing = Outgoing()
         try:
-            with _one_batch_at_a_time:
+            with one_at_a_time:
                 answers = session.answer(request.batch, incoming, outgoing)
         except BaseException as error:  # sys.exit too, which would end only this thread
             answers, outgoing = pb.Answers(problems=encode_problems(error)), Outgoing()
-        yield from outgoing.responses(answers)
+        yield from outgoing.responses(pb.EstimateResponse(answers=answers))
         incoming = Incoming()
 
 

@@ -13,6 +13,7 @@ from .._component import Capabilities, Component, Shape
 from .._errors import ContractError
 from .._estimator import Estimator
 from .._options import Option, Value
+from .._predictor import Predictor
 from .._selector import Selector
 from . import plugin_pb2 as pb
 from .messages import decode_candidates, optional
@@ -25,12 +26,13 @@ class Library:
     def __init__(self, components: Sequence[Component]) -> None:
         if not components:
             raise ContractError("there is nothing to serve")
-        self._components: dict[str, Component] = {}
+        self._components: dict[tuple[str, bool], Component] = {}  # by name, and whether it is a predictor
         self._descriptions = [_describe(component) for component in components]
         for component, description in zip(components, self._descriptions, strict=True):
-            if description.name in self._components:
+            key = description.name, isinstance(component, Predictor)
+            if key in self._components:
                 raise ContractError(f"two components are named {description.name!r}; give one a `name` of its own")
-            self._components[description.name] = component
+            self._components[key] = component
 
     def describe(self, request: pb.DescribeRequest) -> pb.DescribeResponse:
         response = pb.DescribeResponse(components=self._descriptions)
@@ -52,7 +54,7 @@ class Library:
     def configure(self, choice: pb.Choice, kind: type[_Kind]) -> _Kind:
         """Return the chosen component, with the chosen options."""
         options = {name: _decode_value(value) for name, value in choice.options.items()}
-        component = self._components.get(choice.name)
+        component = self._components.get((choice.name, choice.kind == "predictor"))
         component = component and component._configured(options)
         if not isinstance(component, kind):
             raise ContractError(f"no {kind.__name__.lower()} is named {choice.name!r}")
@@ -62,9 +64,9 @@ class Library:
 def _describe(component: Component) -> pb.Component:
     if isinstance(component, type):
         raise ContractError(f"serve an instance, {component.__name__}(), and not its class")
-    expect("a component", component, Estimator | Selector, "a hyfa.Estimator or a hyfa.Selector")
-    name = component._name()
-    description = pb.Component(name=name, kind="selector", help=component._help())
+    expect("a component", component, Estimator | Selector | Predictor, "a hyfa.Estimator, Selector or Predictor")
+    name, kind = component._name(), "predictor" if isinstance(component, Predictor) else "selector"
+    description = pb.Component(name=name, kind=kind, help=component._help())
     description.options.extend(_encode_option(name, option) for option in component._options())
     if isinstance(component, Estimator):
         can = component.capabilities

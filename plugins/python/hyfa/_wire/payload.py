@@ -1,6 +1,7 @@
 """The numbers of a message's matrices."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from . import plugin_pb2 as pb
 
 _NUMBER = np.dtype("<f8")
 _CHUNK = 1 << 20  # bytes
+
+_Response = TypeVar("_Response", pb.EstimateResponse, pb.PredictResponse)
 
 
 class Incoming:
@@ -51,20 +54,19 @@ class Outgoing:
         self._size += values.size * _NUMBER.itemsize
         return message
 
-    def responses(self, answers: pb.Answers) -> Iterator[pb.EstimateResponse]:
-        """Yield at least one message. The last has the answers."""
+    def responses(self, last: _Response) -> Iterator[_Response]:
+        """Yield at least one message. The last is the given one, which has the body."""
         parts: list[memoryview] = []
         room = _CHUNK
         for piece in self._pieces:
             while len(piece) > room:
-                yield self._response([*parts, piece[:room]], None)
+                yield self._filled(type(last)(), [*parts, piece[:room]])
                 parts, piece, room = [], piece[room:], _CHUNK
             parts.append(piece)
             room -= len(piece)
-        yield self._response(parts, answers)
+        yield self._filled(last, parts)
 
-    def _response(self, parts: list[memoryview], answers: pb.Answers | None) -> pb.EstimateResponse:
-        response = pb.EstimateResponse(answers=answers)
+    def _filled(self, response: _Response, parts: list[memoryview]) -> _Response:
         response.payload.size = self._size
         response.payload.chunk = b"".join(parts)  # set in place, since a constructor would copy it once more
         return response

@@ -15,6 +15,7 @@ import grpc
 from . import plugin_pb2 as pb
 from .estimate import estimate
 from .library import Library
+from .predict import predict
 from .select import select
 
 _MOST_CALLS = 1024  # each open stream holds a thread, which is made only when needed
@@ -48,6 +49,7 @@ def start(library: Library, socket: str, on_arrival: Callable[[], None], on_leav
             "Plan": method(unary, lambda request, _: library.plan(request), pb.PlanRequest),
             "Estimate": method(session, partial(estimate, library), pb.EstimateRequest),
             "Select": method(session, partial(select, library), pb.SelectRequest),
+            "Predict": method(session, partial(predict, library), pb.PredictRequest),
         },
         "plugin.GRPCController": {"Shutdown": unary(shut_down)},
     }

@@ -640,7 +640,7 @@ type Choice struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Options       map[string]*Value      `protobuf:"bytes,2,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Kind          string                 `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"` // set at least for a predictor, which may have the name of an estimator or a selector
+	Kind          string                 `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"` // as in its Component, since a predictor may have the name of an estimator or a selector
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -753,8 +753,8 @@ type PlanRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Choice        *Choice                `protobuf:"bytes,1,opt,name=choice,proto3" json:"choice,omitempty"`
 	Assets        int64                  `protobuf:"varint,2,opt,name=assets,proto3" json:"assets,omitempty"`
-	Periods       int64                  `protobuf:"varint,3,opt,name=periods,proto3" json:"periods,omitempty"`
-	Candidates    []*Candidate           `protobuf:"bytes,4,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	Periods       int64                  `protobuf:"varint,3,opt,name=periods,proto3" json:"periods,omitempty"`      // for a predictor: the cross-sections of its window
+	Candidates    []*Candidate           `protobuf:"bytes,4,rep,name=candidates,proto3" json:"candidates,omitempty"` // for a predictor: its features
 	Selected      bool                   `protobuf:"varint,5,opt,name=selected,proto3" json:"selected,omitempty"`
 	Budget        *int64                 `protobuf:"varint,6,opt,name=budget,proto3,oneof" json:"budget,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -2713,6 +2713,7 @@ type Round struct {
 	Blank         bool                   `protobuf:"varint,7,opt,name=blank,proto3" json:"blank,omitempty"`             // also forecast with each feature in use set to 0
 	Seed          uint64                 `protobuf:"varint,8,opt,name=seed,proto3" json:"seed,omitempty"`
 	Threads       int64                  `protobuf:"varint,9,opt,name=threads,proto3" json:"threads,omitempty"`
+	Tuning        []byte                 `protobuf:"bytes,10,opt,name=tuning,proto3" json:"tuning,omitempty"` // for hyfa's own kernel; others may ignore it
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2808,6 +2809,13 @@ func (x *Round) GetThreads() int64 {
 		return x.Threads
 	}
 	return 0
+}
+
+func (x *Round) GetTuning() []byte {
+	if x != nil {
+		return x.Tuning
+	}
+	return nil
 }
 
 type CrossSection struct {
@@ -3172,7 +3180,7 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\apayload\x18\x01 \x01(\v2\x17.hyfa.plugin.v1.PayloadR\apayload\x12:\n" +
 	"\n" +
 	"prediction\x18\x02 \x01(\v2\x1a.hyfa.plugin.v1.PredictionR\n" +
-	"prediction\"\x94\x02\n" +
+	"prediction\"\xac\x02\n" +
 	"\x05Round\x12\x1a\n" +
 	"\bfeatures\x18\x01 \x03(\tR\bfeatures\x12\x18\n" +
 	"\areturns\x18\x02 \x03(\x01R\areturns\x128\n" +
@@ -3182,7 +3190,9 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x03use\x18\x06 \x01(\v2\x17.hyfa.plugin.v1.IndexesR\x03use\x12\x14\n" +
 	"\x05blank\x18\a \x01(\bR\x05blank\x12\x12\n" +
 	"\x04seed\x18\b \x01(\x04R\x04seed\x12\x18\n" +
-	"\athreads\x18\t \x01(\x03R\athreads\"\x84\x01\n" +
+	"\athreads\x18\t \x01(\x03R\athreads\x12\x16\n" +
+	"\x06tuning\x18\n" +
+	" \x01(\fR\x06tuning\"\x84\x01\n" +
 	"\fCrossSection\x12\x12\n" +
 	"\x04date\x18\x01 \x01(\x03R\x04date\x12\x16\n" +
 	"\x06assets\x18\x02 \x03(\x03R\x06assets\x12.\n" +

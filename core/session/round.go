@@ -1,0 +1,64 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// Round is one close's work, done in the order of its fields. Each cross-section is sent once.
+type Round struct {
+	Features []string // the same in every round
+
+	Returns  []float64           // of the last round's last cross-section; nil in the first round
+	Sections []risk.CrossSection // at least one; the last is the present, and has no returns
+
+	Train  bool  // it must be set in the first round
+	Window int   // the most cross-sections to train on; the same in every round
+	Use    []int // the features to train on, ascending; nil is all
+
+	Blank bool // also forecast with each feature in use set to 0
+
+	Seed    uint64
+	Threads int
+	Tuning  kernel.Tuning
+}
+
+// Prediction is the result of a Round.
+type Prediction struct {
+	Returns []float64   // for each of the present assets
+	Blanked [][]float64 // the same, for each feature in use; nil unless wanted
+
+	// Only if it trained:
+	Chosen   map[string]float64
+	Warnings []string
+}
+
+// Check reports a prediction that is no answer to the round.
+func (p Prediction) Check(r Round) error {
+	if used := len(r.Use); r.Blank && len(p.Blanked) != cmp.Or(used, len(r.Features)) {
+		return fmt.Errorf("the predictor blanked %d features of %d", len(p.Blanked), cmp.Or(used, len(r.Features)))
+	}
+	assets := len(r.Sections[len(r.Sections)-1].Assets)
+	for _, forecasts := range append([][]float64{p.Returns}, p.Blanked...) {
+		if len(forecasts) != assets {
+			return fmt.Errorf("the predictor returned %d forecasts for %d assets", len(forecasts), assets)
+		}
+		if i := slices.IndexFunc(forecasts, notFinite); i >= 0 {
+			return fmt.Errorf("the predictor's forecast %d of %d is %v", i+1, assets, forecasts[i])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Chosen)) {
+		if notFinite(p.Chosen[name]) {
+			return fmt.Errorf("the predictor chose %s = %v", name, p.Chosen[name])
+		}
+	}
+	return nil
+}
+
+func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
