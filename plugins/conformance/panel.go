@@ -108,6 +108,15 @@ func (t *trial) rounds(p panel) []session.Round {
 	return rounds
 }
 
+// separateWindows returns rounds that train on windows which share no date.
+func (t *trial) separateWindows(p panel) []session.Round {
+	rounds := []session.Round{t.round(p, 0, p.window)}
+	for present := 2 * p.window; present < len(p.sections); present += p.window {
+		rounds = append(rounds, t.round(p, present-p.window+1, present))
+	}
+	return rounds
+}
+
 func (t *trial) withPredictor(use func(session.Predictor) error) error {
 	predictor, err := t.Provider.OpenPredictor(t.ctx, t.Choice)
 	if err != nil {
@@ -134,18 +143,6 @@ func (t *trial) predict(rounds ...session.Round) (predictions []session.Predicti
 		return nil
 	})
 	return predictions, err
-}
-
-// forecastPanel returns the forecasts of every cross-section after the window, and the signal behind each.
-func (t *trial) forecastPanel(p panel) (forecasts, signals []float64, err error) {
-	predictions, err := t.predict(t.rounds(p)...)
-	for k, prediction := range predictions {
-		forecasts = append(forecasts, prediction.Returns...)
-		for i := range prediction.Returns {
-			signals = append(signals, signal(p.sections[p.window+k].Values.Row(i)))
-		}
-	}
-	return forecasts, signals, err
 }
 
 func sameForecasts(got, want []float64) error {

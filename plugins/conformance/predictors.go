@@ -16,7 +16,7 @@ import (
 	"hyfa.dev/hyfa/core/session"
 )
 
-// leastCorrelation with the signal is far above chance, and far below the 0.99 of least squares.
+// leastCorrelation with the signal leaves room for a learner that is far less efficient than least squares.
 const leastCorrelation = 0.5
 
 // validForecasts also wants returns, since an optimiser weighs them against costs.
@@ -25,10 +25,11 @@ func validForecasts(t *trial) error {
 	if err := t.plan(p.shape()); err != nil {
 		return err
 	}
-	forecasts, _, err := t.forecastPanel(p)
+	predictions, err := t.predict(t.rounds(p)...)
 	if err != nil {
 		return err
 	}
+	forecasts := predictions[0].Returns
 	size, usual := floats.Norm(forecasts, 2)/math.Sqrt(float64(len(forecasts))), math.Sqrt2*volatility
 	if size > 3*usual {
 		return fmt.Errorf("the forecasts are %.3g times the size of the returns; "+
@@ -37,21 +38,29 @@ func validForecasts(t *trial) error {
 	return nil
 }
 
-func learnsSignal(t *trial) error { return t.findsSignal(t.usualPanel(2)) }
+// learnsSignal trains on three separate windows, since slopes drawn at random would pass one in five.
+func learnsSignal(t *trial) error {
+	p := t.usualPanel(1 + 2*panelWindow)
+	return t.findsSignal(t.separateWindows(p)...)
+}
 
-func (t *trial) findsSignal(p panel) error {
-	forecasts, signals, err := t.forecastPanel(p)
-	if err != nil {
-		return err
+func (t *trial) findsSignal(rounds ...session.Round) error {
+	predictions, err := t.predict(rounds...)
+	for k, prediction := range predictions {
+		forecasts, present := prediction.Returns, rounds[k].Sections[len(rounds[k].Sections)-1]
+		if floats.Min(forecasts) == floats.Max(forecasts) {
+			return errors.New("every asset has the same forecast, though half the returns' variance is a linear signal")
+		}
+		signals := make([]float64, len(forecasts))
+		for i := range signals {
+			signals[i] = signal(present.Values.Row(i))
+		}
+		if correlation := stat.Correlation(forecasts, signals, nil); !(correlation >= leastCorrelation) {
+			return fmt.Errorf("the forecasts have a correlation of %.2f with a linear signal that is half the returns' "+
+				"variance, and need %v", correlation, leastCorrelation)
+		}
 	}
-	if floats.Min(forecasts) == floats.Max(forecasts) {
-		return errors.New("every asset has the same forecast, though half the returns' variance is linear in the features")
-	}
-	if correlation := stat.Correlation(forecasts, signals, nil); !(correlation >= leastCorrelation) {
-		return fmt.Errorf("the forecasts have a correlation of %.2f with a linear signal that is half the returns' "+
-			"variance, and need %v", correlation, leastCorrelation)
-	}
-	return nil
+	return err
 }
 
 // missingReturns hides the better returns of a rising market, so that zeros in their place turn the signal round.
@@ -63,7 +72,8 @@ func missingReturns(t *trial) error {
 			*earned = math.NaN()
 		}
 	})
-	return during(t.findsSignal(p), "with many returns NaN, and two dates that have none (a missing return is not zero)")
+	return during(t.findsSignal(t.rounds(p)...),
+		"with many returns NaN, and two dates that have none (a missing return is not zero)")
 }
 
 // changingAssets moves the universe along at each date, and at last replaces it.
@@ -73,7 +83,7 @@ func changingAssets(t *trial) error {
 		p.narrow(month, 3*month, panelAssets+5*month)
 	}
 	p.narrow(panelWindow+1, 2*panelAssets, 3*panelAssets)
-	return during(t.findsSignal(p), "as assets come and go")
+	return during(t.findsSignal(t.rounds(p)...), "as assets come and go")
 }
 
 // retrained gives the predictor its state on a later window of another size, and then takes features away.
@@ -173,7 +183,7 @@ func constantData(t *trial) error {
 	p.each(func(month int, features []float64, earned *float64) {
 		spoilers[min(month/window, len(spoilers)-1)](features, earned)
 	})
-	_, err := t.predict(t.round(p, 0, window), t.round(p, window+1, 2*window), t.round(p, 2*window+1, 3*window))
+	_, err := t.predict(t.separateWindows(p)...)
 	return during(err, "with features constant or repeated in round 1, all 0 in round 2, and returns all 0 in round 3")
 }
 
@@ -187,7 +197,7 @@ func cancelledTraining(t *trial) error {
 			return err
 		})
 	}, func() error {
-		_, _, err := t.forecastPanel(t.usualPanel(1))
+		_, err := t.predict(t.rounds(t.usualPanel(1))...)
 		return err
 	})
 }

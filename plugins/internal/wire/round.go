@@ -54,10 +54,16 @@ func (o *Outgoing) Prediction(p session.Prediction, err error) *pb.Prediction {
 func (in *Incoming) Prediction(m *pb.Prediction) (session.Prediction, error) {
 	p := session.Prediction{Chosen: m.GetChosen(), Warnings: m.GetWarnings()}
 	for i, message := range m.GetReturns() {
-		if returns := in.matrix(message); i == 0 {
-			p.Returns = returns.Data
+		var returns []float64
+		if message.GetCols() != 0 {
+			if row := in.matrix(message); row.Rows == 1 {
+				returns = row.Row(0)
+			}
+		}
+		if i == 0 {
+			p.Returns = returns
 		} else {
-			p.Blanked = append(p.Blanked, returns.Data)
+			p.Blanked = append(p.Blanked, returns)
 		}
 	}
 	return p, errors.Join(DecodeError(m.GetProblems()), in.err)

@@ -94,7 +94,7 @@ class Cell(_message.Message):
     def __init__(self, period: _Optional[int] = ..., asset: _Optional[int] = ..., value: _Optional[float] = ..., span: _Optional[int] = ...) -> None: ...
 
 class Choice(_message.Message):
-    __slots__ = ["name", "options"]
+    __slots__ = ["kind", "name", "options"]
     class OptionsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -102,11 +102,13 @@ class Choice(_message.Message):
         key: str
         value: Value
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Value, _Mapping]] = ...) -> None: ...
+    KIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    kind: str
     name: str
     options: _containers.MessageMap[str, Value]
-    def __init__(self, name: _Optional[str] = ..., options: _Optional[_Mapping[str, Value]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., options: _Optional[_Mapping[str, Value]] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class Component(_message.Message):
     __slots__ = ["capabilities", "fingerprint", "help", "kind", "name", "options"]
@@ -372,7 +374,7 @@ class Problem(_message.Message):
     def __init__(self, message: _Optional[str] = ..., path: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Round(_message.Message):
-    __slots__ = ["blank", "features", "returns", "sections", "seed", "threads", "train", "use", "window"]
+    __slots__ = ["blank", "features", "returns", "sections", "seed", "threads", "train", "tuning", "use", "window"]
     BLANK_FIELD_NUMBER: _ClassVar[int]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
     RETURNS_FIELD_NUMBER: _ClassVar[int]
@@ -380,6 +382,7 @@ class Round(_message.Message):
     SEED_FIELD_NUMBER: _ClassVar[int]
     THREADS_FIELD_NUMBER: _ClassVar[int]
     TRAIN_FIELD_NUMBER: _ClassVar[int]
+    TUNING_FIELD_NUMBER: _ClassVar[int]
     USE_FIELD_NUMBER: _ClassVar[int]
     WINDOW_FIELD_NUMBER: _ClassVar[int]
     blank: bool
@@ -389,9 +392,10 @@ class Round(_message.Message):
     seed: int
     threads: int
     train: bool
+    tuning: bytes
     use: Indexes
     window: int
-    def __init__(self, features: _Optional[_Iterable[str]] = ..., returns: _Optional[_Iterable[float]] = ..., sections: _Optional[_Iterable[_Union[CrossSection, _Mapping]]] = ..., train: bool = ..., window: _Optional[int] = ..., use: _Optional[_Union[Indexes, _Mapping]] = ..., blank: bool = ..., seed: _Optional[int] = ..., threads: _Optional[int] = ...) -> None: ...
+    def __init__(self, features: _Optional[_Iterable[str]] = ..., returns: _Optional[_Iterable[float]] = ..., sections: _Optional[_Iterable[_Union[CrossSection, _Mapping]]] = ..., train: bool = ..., window: _Optional[int] = ..., use: _Optional[_Union[Indexes, _Mapping]] = ..., blank: bool = ..., seed: _Optional[int] = ..., threads: _Optional[int] = ..., tuning: _Optional[bytes] = ...) -> None: ...
 
 class SelectRequest(_message.Message):
     __slots__ = ["logliks", "open", "step"]
