@@ -2,7 +2,6 @@ package target
 
 import (
 	"math"
-	"slices"
 
 	"hyfa.dev/hyfa/core/risk"
 )
@@ -15,7 +14,7 @@ import (
 func Split(window []risk.CrossSection, share float64) (earlier, later []risk.CrossSection) {
 	var dates []int
 	for k, s := range window {
-		if slices.ContainsFunc(s.Returns, func(r float64) bool { return !math.IsNaN(r) }) {
+		if Known(s) > 0 {
 			dates = append(dates, k)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // The targets. All but Raw have mean 0 and variance 1 on each date, so the market's move is not learnt, and a wild
-// month weighs no more than a calm one.
+// month weighs no more than a calm one. A single series has nothing to compare on a date, so its window counts as one.
 const (
 	Raw     = "raw"     // the returns as they are
 	Trimmed = "trimmed" // each date's returns, with the lowest and highest 1% pulled in
@@ -41,24 +41,66 @@ func (o Options) Apply(window []risk.CrossSection) ([]risk.CrossSection, Units) 
 	if o.Target == Raw || o.Target == "" {
 		return window, Units{Scale: 1}
 	}
-	window = slices.Clone(window)
+	var returns []float64
+	for _, s := range window {
+		returns = append(returns, s.Returns...)
+	}
+	learnt := slices.Clone(returns)
 	var count, sum, cross, squares float64
 	var sorter Sorter
-	for k, s := range window {
-		order, learnt := sorter.Order(s.Returns), slices.Clone(s.Returns)
+	from := 0
+	for _, to := range groupEnds(window) {
+		given, values := returns[from:to], learnt[from:to]
+		order := sorter.Order(given)
 		if o.Target == Rank {
-			rank(learnt, s.Returns, order)
+			rank(values, given, order)
 		} else {
-			trim(learnt, order)
+			trim(values, order)
 		}
-		standardize(learnt, order)
+		standardize(values, order)
 		for _, i := range order {
-			count, sum = count+1, sum+s.Returns[i]
-			cross, squares = cross+learnt[i]*s.Returns[i], squares+learnt[i]*learnt[i]
+			count, sum = count+1, sum+given[i]
+			cross, squares = cross+values[i]*given[i], squares+values[i]*values[i]
 		}
-		window[k].Returns = learnt
+		from = to
+	}
+	window = slices.Clone(window)
+	for k, s := range window {
+		if n := len(s.Returns); n > 0 {
+			window[k].Returns, learnt = learnt[:n:n], learnt[n:]
+		}
 	}
 	return window, Units{Mean: sum / max(count, 1), Scale: cross / max(squares, 1)}
+}
+
+// groupEnds returns where each group of returns that are compared ends, with the dates laid end to end. A group is a
+// date, unless most returns are alone on theirs.
+func groupEnds(window []risk.CrossSection) (ends []int) {
+	end, known, alone := 0, 0, 0
+	for _, s := range window {
+		n := Known(s)
+		if n == 1 {
+			alone++
+		}
+		end, known = end+len(s.Returns), known+n
+		ends = append(ends, end)
+	}
+	if 2*alone > known {
+		return []int{end}
+	}
+	return ends
+}
+
+// Known returns the number of returns in the cross-sections.
+func Known(sections ...risk.CrossSection) (count int) {
+	for _, s := range sections {
+		for _, r := range s.Returns {
+			if !math.IsNaN(r) {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func rank(dst, values []float64, order []int32) {

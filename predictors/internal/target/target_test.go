@@ -33,6 +33,18 @@ func TestRanksShareTiesAndSkipGaps(t *testing.T) {
 	}
 }
 
+func TestASingleSeriesIsRankedOverTime(t *testing.T) {
+	given := windowOf([]float64{0.3}, []float64{nan}, []float64{nan, -0.1}, []float64{0.1})
+	window, units := Options{Target: Rank}.Apply(given)
+	got, top := []float64{window[0].Returns[0], window[2].Returns[1], window[3].Returns[0]}, math.Sqrt(1.5)
+	if !floats.EqualApprox(got, []float64{top, -top, 0}, 1e-15) || !math.IsNaN(window[1].Returns[0]) {
+		t.Errorf("ranks %v", got)
+	}
+	if !floats.EqualApprox(units.Restore(got), []float64{0.3, -0.1, 0.1}, 1e-15) {
+		t.Errorf("returns %v", got)
+	}
+}
+
 func TestUnitsAreTheLineOfReturnsOnTheTarget(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	a, b := make([]float64, 200), make([]float64, 300)
