@@ -3,6 +3,7 @@ package trees
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -23,15 +24,16 @@ type feature struct {
 }
 
 // cut returns the features that vary.
-func cut(ctx context.Context, e *kernel.Engine, x [][]float64, bins int) ([]feature, error) {
-	features := make([]feature, len(x[0]))
+func cut(ctx context.Context, e *kernel.Engine, o observations, bins int) ([]feature, error) {
+	x, limits := o.x, commonRanges(e, o)
+	features, sampled := make([]feature, len(limits)), sampleOf(x)
 	work := len(x) * len(features) * 64
 	e.Parallel(work, (len(features)+7)/8, func(task int) {
 		var sorter target.Sorter
-		sample := make([]float64, min(len(x), sampleSize))
+		sample := make([]float64, len(sampled))
 		for column := 8 * task; column < min(8*task+8, len(features)) && ctx.Err() == nil; column++ {
-			for i := range sample {
-				sample[i] = x[i*len(x)/len(sample)][column]
+			for i, row := range sampled {
+				sample[i] = limits[column].clamp(row[column])
 			}
 			features[column] = feature{column, edgesOf(sample, sorter.Order(sample), bins), make([]uint8, len(x))}
 		}
@@ -51,6 +53,19 @@ func cut(ctx context.Context, e *kernel.Engine, x [][]float64, bins int) ([]feat
 		}
 	})
 	return features, ctx.Err()
+}
+
+// sampleOf returns a row from each of sampleSize equal stretches. An even stride could meet the same assets each date.
+func sampleOf(x [][]float64) [][]float64 {
+	if len(x) <= sampleSize {
+		return x
+	}
+	sample, random := make([][]float64, sampleSize), rand.New(rand.NewPCG(0, 0))
+	for i := range sample {
+		from, to := i*len(x)/sampleSize, (i+1)*len(x)/sampleSize
+		sample[i] = x[from+random.IntN(to-from)]
+	}
+	return sample
 }
 
 // edgesOf gives each value a bin of its own if there are enough, and otherwise shares the values about equally.

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	rowsPerMinLeaf = 100
+	rowsPerMinLeaf = 20
 	patience       = 50 // trees without a better validation error, after which no more are tried
 )
 

@@ -22,7 +22,7 @@ type Options struct {
 	LearningRate float64 `option:"learning_rate" min:"0.0001" max:"1" help:"the share of each tree that is kept"`
 	Depth        int     `option:"depth" min:"1" help:"the most splits on the way to a leaf"`
 	Leaves       int     `option:"leaves" min:"2" max:"256" help:"the most leaves of a tree; the best splits come first"`
-	MinLeaf      *int    `option:"min_leaf" min:"1" help:"the fewest rows in a leaf; by default, 1% of a tree's rows"`
+	MinLeaf      *int    `option:"min_leaf" min:"1" help:"the fewest rows in a leaf; by default, 5% of a tree's rows"`
 	Bins         int     `option:"bins" min:"2" max:"256" help:"the most intervals that a feature is cut into"`
 	RowShare     float64 `option:"row_share" min:"0.01" max:"1" help:"the share of the rows drawn for each tree"`
 	FeatureShare float64 `option:"feature_share" min:"0.01" max:"1" help:"the share of the features drawn for each tree"`
@@ -33,7 +33,7 @@ type Options struct {
 func Defaults() Options {
 	return Options{
 		Options: target.Options{Target: target.Rank},
-		Trees:   100, LearningRate: 0.05, Depth: 3, Leaves: 32, Bins: 64, RowShare: 0.5, FeatureShare: 0.5,
+		Trees:   100, LearningRate: 0.05, Depth: 3, Leaves: 32, Bins: 32, RowShare: 0.5, FeatureShare: 0.5,
 	}
 }
 
@@ -46,26 +46,23 @@ type Penalty struct {
 // Boost trains a forest.
 func (o Options) Boost(ctx context.Context, t risk.Training, penalty Penalty) (risk.Trained, error) {
 	window, units := o.Apply(t.Window)
-	x, y := observations(window)
-	if len(y) == 0 {
+	seen := observe(window)
+	if len(seen.y) == 0 {
 		return risk.Trained{}, errors.New("the window has no returns to learn from")
 	}
 	engine := t.Kernel()
-	features, err := cut(ctx, engine, x, o.Bins)
+	features, err := cut(ctx, engine, seen, o.Bins)
 	if err != nil {
 		return risk.Trained{}, err
 	}
-	b := booster{Options: o, Penalty: penalty, engine: engine, features: features, y: y, seed: t.Seed}
+	b := booster{Options: o, Penalty: penalty, engine: engine, features: features, y: seen.y, seed: t.Seed}
 
 	var trained risk.Trained
 	if o.Validation > 0 {
 		if earlier, later := target.Split(window, o.Validation); len(later) == 0 {
 			trained.Warnings = []string{"validation needs two dates with returns, so all the trees are kept"}
-		} else {
-			_, learnt := observations(earlier)
-			if b.Trees, err = b.chooseTrees(ctx, len(learnt)); err != nil {
-				return risk.Trained{}, err
-			}
+		} else if b.Trees, err = b.chooseTrees(ctx, target.Known(earlier...)); err != nil {
+			return risk.Trained{}, err
 		}
 		trained.Chosen = map[string]float64{"trees": float64(b.Trees)}
 	}
@@ -80,21 +77,26 @@ func (o Options) Boost(ctx context.Context, t risk.Training, penalty Penalty) (r
 	return trained, nil
 }
 
-// observations is risk.Stack without the copy of the features.
-func observations(window []risk.CrossSection) (x [][]float64, y []float64) {
-	rows := 0
+// observations is what risk.Stack returns, without a copy of the features.
+type observations struct {
+	x     [][]float64
+	y     []float64
+	dates [][][]float64 // the parts of x
+}
+
+func observe(window []risk.CrossSection) observations {
+	rows := target.Known(window...)
+	o := observations{x: make([][]float64, 0, rows), y: make([]float64, 0, rows)}
 	for _, s := range window {
-		rows += len(s.Returns)
-	}
-	x, y = make([][]float64, 0, rows), make([]float64, 0, rows)
-	for _, s := range window {
+		first := len(o.x)
 		for i, r := range s.Returns {
 			if !math.IsNaN(r) {
-				x, y = append(x, s.Values.Row(i)), append(y, r)
+				o.x, o.y = append(o.x, s.Values.Row(i)), append(o.y, r)
 			}
 		}
+		o.dates = append(o.dates, o.x[first:])
 	}
-	return x, y
+	return o
 }
 
 // one compiles to no branch, which matters where a row goes either way at random.
