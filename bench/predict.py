@@ -55,11 +55,25 @@ def histogram(**settings: Any) -> Callable[[int], Any]:
 
 HISTOGRAM = Peer("HistGradientBoosting", histogram())
 SHALLOW = lightgbm(n_estimators=200, learning_rate=0.03, num_leaves=8, min_child_samples=200, colsample_bytree=0.6)
-LIGHTGBM = [Peer("LightGBM", lightgbm()), Peer("LightGBM, tuned, on ranks", SHALLOW, ranked=True)]
+LIGHTGBM = [
+    Peer("LightGBM", lightgbm()),
+    Peer("LightGBM, on ranks", lightgbm(), ranked=True),
+    Peer("LightGBM, tuned", SHALLOW),
+    Peer("LightGBM, tuned, on ranks", SHALLOW, ranked=True),
+]
+
+# Equal settings: HistGradientBoosting's, and then ours. It cannot draw rows, so neither side draws anything.
+UNDRAWN: dict[str, object] = {"row_share": 1, "feature_share": 1, "trees": 100}
+DEEP = UNDRAWN | {"target": "raw", "learning_rate": 0.1, "depth": 31, "leaves": 31, "min_leaf": 20, "bins": 255}
+DEEP_PEER = Peer("HistGradientBoosting, the same", histogram(early_stopping=False))
+STUBBY = histogram(early_stopping=False, learning_rate=0.05, max_depth=3, min_samples_leaf=2500, max_bins=32)
+STUBBY_PEER = Peer("HistGradientBoosting, the same", STUBBY, ranked=True)
 
 ROWS = [
     Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
     Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
+    Row("gbdt, 31 leaves", "gbdt", [DEEP_PEER], DEEP),
+    Row("gbdt, depth 3", "gbdt", [STUBBY_PEER], UNDRAWN | {"min_leaf": 2500}),
 ]
 
 
