@@ -225,22 +225,27 @@ func monthlyShares(t *testing.T, assets int) (*mat.Dense, []signal) {
 }
 
 // Returns are dealt anew among the assets that have one in each month, which keeps their tails, ties and gaps.
+// shuffleReturns deals each period's returns anew among the assets that have one.
+func shuffleReturns(panel *data.Panel, random *rand.Rand) {
+	for row := range panel.Returns.Rows {
+		returns := panel.Returns.Row(row)
+		dealt := slices.DeleteFunc(slices.Clone(returns), math.IsNaN)
+		random.Shuffle(len(dealt), func(i, j int) { dealt[i], dealt[j] = dealt[j], dealt[i] })
+		for i, r := range returns {
+			if !math.IsNaN(r) {
+				returns[i], dealt = dealt[0], dealt[1:]
+			}
+		}
+	}
+}
+
 func TestOnShuffledRealReturnsOnlyChanceIsSignificant(t *testing.T) {
 	const shuffles = 60
 	returns, columns := monthlyShares(t, 300)
 	panel, random := panelWith(t, returns, 1, columns...), rand.New(rand.NewPCG(1, 1))
 	var passes, misled [3]float64
 	for range shuffles {
-		for row := range panel.Returns.Rows {
-			returns := panel.Returns.Row(row)
-			dealt := slices.DeleteFunc(slices.Clone(returns), math.IsNaN)
-			random.Shuffle(len(dealt), func(i, j int) { dealt[i], dealt[j] = dealt[j], dealt[i] })
-			for i, r := range returns {
-				if !math.IsNaN(r) {
-					returns[i], dealt = dealt[0], dealt[1:]
-				}
-			}
-		}
+		shuffleReturns(panel, random)
 		var discovers [3]float64
 		for _, f := range factorsOf(t, panel, core.FactorTest{Horizons: []int{1}}) {
 			for i, e := range []factortest.Estimate{f.RankIC.Estimate, f.Sorts[0].LongShort.MeanGross, f.JointSlope.Estimate} {
