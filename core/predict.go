@@ -63,7 +63,8 @@ func (job Prediction) plan(_ context.Context, o Orchestrator, j *prepared) (work
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	s.Workers, s.Open = o.workers(), func(ctx context.Context) (open []session.Predictor, _ error) {
+	s.Workers, s.Tuning = o.workers(), o.Tuning
+	s.Open = func(ctx context.Context) (open []session.Predictor, _ error) {
 		for _, choice := range job.Predictors {
 			predictor, err := o.Provider.OpenPredictor(ctx, choice)
 			if err != nil {

@@ -50,7 +50,9 @@ func (w *walk) pass(
 	if w.raw = w.Features.Raw(); blank {
 		without = make([][]Score, len(w.features))
 	}
-	round := session.Round{Features: w.features, Window: w.Window, Blank: blank, Seed: w.Seed, Threads: w.Workers}
+	round := session.Round{
+		Features: w.features, Window: w.Window, Blank: blank, Seed: w.Seed, Threads: w.Workers, Tuning: w.Tuning,
+	}
 	for k := max(0, w.First-w.Window-risk.MostLags); k < w.First; k++ {
 		section := w.at(k)
 		section.Returns = w.labels(k, section.Assets)
