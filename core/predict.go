@@ -50,7 +50,7 @@ type forecaster struct {
 	result *predict.Result // once it has run
 }
 
-func (job Prediction) plan(_ context.Context, o Orchestrator, j *prepared) (work, error) {
+func (job Prediction) plan(ctx context.Context, o Orchestrator, j *prepared) (work, error) {
 	var problems []error
 	if job.Predictors = slices.Clone(job.Predictors); len(job.Predictors) == 0 {
 		problems = append(problems, errors.New("it needs a predictor"))
@@ -61,6 +61,9 @@ func (job Prediction) plan(_ context.Context, o Orchestrator, j *prepared) (work
 	}
 	s, err := job.setup(j)
 	if err := errors.Join(append(problems, err)...); err != nil {
+		return nil, err
+	}
+	if err := job.offer(ctx, o, s); err != nil {
 		return nil, err
 	}
 	s.Workers, s.Tuning = o.workers(), o.Tuning
@@ -80,6 +83,20 @@ func (job Prediction) plan(_ context.Context, o Orchestrator, j *prepared) (work
 	f := &forecaster{job: job, setup: s}
 	j.forecasters = append(j.forecasters, f)
 	return f.run, nil
+}
+
+// offer lets the predictors refuse the job, as it stands at their first training.
+func (job Prediction) offer(ctx context.Context, o Orchestrator, s predict.Setup) (problems error) {
+	shape := risk.Shape{Assets: len(s.Panel.Assets), Periods: min(s.First, s.Window)}
+	for _, column := range s.Features.Raw().Columns {
+		shape.Candidates = append(shape.Candidates, risk.Candidate{Name: column.Name, Columns: []string{column.Name}})
+	}
+	for _, choice := range job.Predictors {
+		choice.Kind = risk.KindPredictor
+		_, err := o.Provider.Plan(ctx, choice, shape)
+		problems = errors.Join(problems, risk.Blame(err, "predictor", choice.Name))
+	}
+	return problems
 }
 
 func (job Prediction) setup(j *prepared) (s predict.Setup, err error) {

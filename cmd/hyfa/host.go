@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/plugins/host"
 )
@@ -60,15 +61,22 @@ func threadLimits() []string {
 
 // lacking reports the first name in a study that the host does not serve. Only then need other programs run.
 func lacking(h *host.Host, study core.Study) error {
-	for _, m := range study.Models {
-		for _, choice := range []*session.Choice{&m.Estimator, m.Selector} {
-			if choice == nil {
-				continue
-			}
-			if _, err := session.Find(h.Components(), choice.Name); err != nil {
-				return fmt.Errorf("model %q: %w", m.Name, err)
-			}
+	var missing error
+	need := func(block, label string, kind risk.Kind, choice *session.Choice) {
+		if missing == nil && choice != nil && session.Namesake(h.Components(), kind, choice.Name) < 0 {
+			_, err := choice.Find(h.Components()) // for its hint; it finds a namesake of another kind
+			missing = fmt.Errorf("%s %q: %w", block, label, cmp.Or(err, fmt.Errorf("there is no %s %q", kind, choice.Name)))
 		}
 	}
-	return nil
+	for _, m := range study.Models {
+		need("model", m.Name, risk.KindEstimator, &m.Estimator)
+		need("model", m.Name, risk.KindSelector, m.Selector)
+	}
+	for _, job := range study.Jobs {
+		prediction, _ := job.(core.Prediction)
+		for _, choice := range prediction.Predictors {
+			need("predict", prediction.Name, risk.KindPredictor, &choice)
+		}
+	}
+	return missing
 }

@@ -52,4 +52,5 @@ type summaryFile struct {
 		MeanLoglik float64 `json:"mean_loglik"`
 		Selection  struct{ Shares map[string]float64 }
 	}
+	Predictions map[string]struct{ Periods int }
 }

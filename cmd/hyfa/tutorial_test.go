@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -58,6 +59,7 @@ func TestNewProjectsPassTheirTestAndRunTheirStudy(t *testing.T) {
 	for flags, test := range map[string]string{
 		"--kind estimator": "go vet && go test", "--kind selector": "go vet && go test",
 		"--kind selector --lang python": "python3 -m unittest", // the tutorial has the estimator
+		"--kind predictor":              "go vet && go test", "--kind predictor --lang python": "python3 -m unittest",
 	} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
@@ -67,7 +69,11 @@ func TestNewProjectsPassTheirTestAndRunTheirStudy(t *testing.T) {
 			}
 			shell(t, dir, "hyfa plugin new time "+flags+"\ncd time\n"+test+"\nhyfa run study.hcl", env...)
 			summary := readJSON[summaryFile](t, dir, "time", "study.out", "summary.json")
-			rt.Equal(t, "the days scored", summary.Models["time"].Days, 250)
+			if strings.Contains(flags, "predictor") {
+				rt.Equal(t, "the months scored", summary.Predictions["time"].Periods, 11)
+			} else {
+				rt.Equal(t, "the days scored", summary.Models["time"].Days, 250)
+			}
 		})
 	}
 }

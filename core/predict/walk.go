@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"hyfa.dev/hyfa/core/data"
@@ -113,8 +112,13 @@ func (w *walk) ask(
 		if err != nil {
 			return f, nil, err
 		}
-		if err := addShare(means, append([][]float64{answer.Returns}, answer.Blanked...), len(predictors)); err != nil {
+		if err := answer.Check(round); err != nil {
 			return f, nil, session.Testify(p, err)
+		}
+		for k, returns := range append([][]float64{answer.Returns}, answer.Blanked...) {
+			for i, r := range returns {
+				means[k][i] += r / float64(len(predictors))
+			}
 		}
 		if round.Train {
 			f.Chosen = append(f.Chosen, answer.Chosen)
@@ -127,23 +131,4 @@ func (w *walk) ask(
 	}
 	f.Returns = means[0]
 	return f, means[1:], nil
-}
-
-// addShare is the only door through which a predictor's forecasts enter the host.
-func addShare(means, forecasts [][]float64, predictors int) error {
-	if len(forecasts) != len(means) {
-		return fmt.Errorf("the predictor returned %d forecasts, where %d were asked for", len(forecasts), len(means))
-	}
-	for k, returns := range forecasts {
-		if len(returns) != len(means[k]) {
-			return fmt.Errorf("the predictor returned %d returns for %d assets", len(returns), len(means[k]))
-		}
-		for i, r := range returns {
-			if math.IsNaN(r) || math.IsInf(r, 0) {
-				return fmt.Errorf("the predictor forecast a return of %v", r)
-			}
-			means[k][i] += r / float64(predictors)
-		}
-	}
-	return nil
 }

@@ -37,7 +37,7 @@ type CrossSection struct {
 // Training is what a predictor may learn from. Only Features and Window are required.
 type Training struct {
 	Features []string
-	Window   []CrossSection // ascending, with their returns
+	Window   []CrossSection // ascending, with their returns, of which hyfa sends at least one
 	Earlier  []CrossSection // for a Sequential predictor: those of its lags before the window that exist
 
 	State State // from the last training on these features

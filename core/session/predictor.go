@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -68,6 +69,9 @@ func (p *localPredictor) train(ctx context.Context, e *kernel.Engine, r Round) (
 	past := narrowed(p.sections[:len(p.sections)-1], r.Use)
 	first := max(0, len(past)-r.Window)
 	t := risk.Training{Features: r.Features, Earlier: past[:first:first], Window: past[first:], Seed: r.Seed, Engine: e}
+	if !slices.ContainsFunc(t.Window, hasReturns) {
+		return errors.New("the window has no returns to learn from")
+	}
 	if r.Use != nil {
 		t.Features = nil
 		for _, feature := range r.Use {
@@ -82,6 +86,10 @@ func (p *localPredictor) train(ctx context.Context, e *kernel.Engine, r Round) (
 		err = errors.New("the predictor returned no forecaster")
 	}
 	return err
+}
+
+func hasReturns(s risk.CrossSection) bool {
+	return slices.ContainsFunc(s.Returns, func(r float64) bool { return !math.IsNaN(r) })
 }
 
 // forecast returns a copy, since a forecaster may reuse its memory, or return a view of the query's.

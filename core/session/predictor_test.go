@@ -64,6 +64,12 @@ func TestAPredictorSeesItsWindowItsLagsAndItsState(t *testing.T) {
 	rt.Check(t, err)
 	_, err = predictor.Predict(t.Context(), months(1, 3))
 	rt.Fails(t, err, "the first must train")
+	barren, err := library.OpenPredictor(t.Context(), session.Choice{Name: "tracer"})
+	rt.Check(t, err)
+	unknown := months(1, 2)
+	unknown.Train, unknown.Sections[0].Returns[0] = true, math.NaN()
+	_, err = barren.Predict(t.Context(), unknown)
+	rt.Fails(t, err, "no returns to learn from")
 
 	for _, c := range []struct {
 		from, present int

@@ -41,8 +41,12 @@ type Prediction struct {
 
 // Check reports a prediction that is no answer to the round.
 func (p Prediction) Check(r Round) error {
-	if used := len(r.Use); r.Blank && len(p.Blanked) != cmp.Or(used, len(r.Features)) {
-		return fmt.Errorf("the predictor blanked %d features of %d", len(p.Blanked), cmp.Or(used, len(r.Features)))
+	blanks := 0
+	if r.Blank {
+		blanks = cmp.Or(len(r.Use), len(r.Features))
+	}
+	if len(p.Blanked) != blanks {
+		return fmt.Errorf("the predictor blanked %d features of %d", len(p.Blanked), blanks)
 	}
 	assets := len(r.Sections[len(r.Sections)-1].Assets)
 	for _, forecasts := range append([][]float64{p.Returns}, p.Blanked...) {

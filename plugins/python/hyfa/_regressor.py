@@ -12,7 +12,6 @@ import numpy as np
 
 from ._arrays import Floats
 from ._component import first_paragraph
-from ._errors import ContractError
 from ._options import Option, Value
 from ._parameters import clone, describe_parameter, parts_of
 from ._predictor import MOST_LAGS, Predictor, Query, Trained, Training
@@ -27,8 +26,6 @@ class WrappedRegressor(Predictor):
     lags: int = 0
 
     def train(self, training: Training) -> Trained:
-        if all(np.isnan(section.returns).all() for section in training.window):
-            raise ContractError("the window has no returns to learn from")
         regressor = clone(self.prototype)
         _make_repeatable(regressor, training.seed % 2**31)
         _share_threads(regressor, training.threads)

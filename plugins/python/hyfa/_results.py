@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SUMMARY, _MODEL, _RISK = "summary.json", "model.json", "risk.json"
-_LABELS = ("asset", "factor", "group")
+_LABELS = ("asset", "factor", "group", "chosen", "top_features")
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
@@ -98,7 +98,7 @@ class Results:
         return self._json(_RISK, "risk")
 
     def table(self, name: str) -> pd.DataFrame:
-        """Read a table of `hyfa risk` or of a job, such as "risk_assets" or "fund_weights"."""
+        """Read a table of `hyfa risk` or of a job, such as "risk_assets" or "trees_forecasts"."""
         return self._table(name, text=_LABELS, dates=("date",))
 
     def _json(self, name: str, command: str) -> dict[str, Any]:

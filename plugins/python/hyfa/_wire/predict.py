@@ -81,6 +81,8 @@ class _Session:
         self._trained, self._use = None, use
         past = _narrowed(self._sections[:-1], use)
         first = max(len(past) - round.window, 0)
+        if all(np.isnan(section.returns).all() for section in past[first:]):
+            raise ContractError("the window has no returns to learn from")
         features = tuple(round.features) if use is None else tuple(round.features[j] for j in use)
         training = Training(features, past[first:], past[:first], state, round.seed, threads, self._cancelled)
         return _checked(self._predictor.train(training))

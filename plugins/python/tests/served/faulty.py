@@ -48,4 +48,12 @@ class Indecisive(hyfa.Selector):
         raise LookupError("cannot decide")
 
 
-hyfa.serve(Faulty(), Indecisive())
+class Choosy(hyfa.Predictor):
+    def plan(self, shape: hyfa.Shape) -> None:
+        raise hyfa.OptionError("size", f"{shape.periods} dates of {[each.name for each in shape.candidates]}")
+
+    def train(self, training: hyfa.Training) -> hyfa.Forecaster:
+        raise NotImplementedError
+
+
+hyfa.serve(Faulty(), Indecisive(), Choosy())
