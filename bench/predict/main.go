@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"log"
@@ -48,7 +49,7 @@ func (r request) read() []risk.CrossSection {
 	check(err)
 	defer file.Close()
 	var cells []float64
-	check(npyio.Read(file, &cells))
+	check(npyio.Read(bufio.NewReader(file), &cells))
 	sections, width := make([]risk.CrossSection, len(r.Sizes)), 2+len(r.Features)
 	for k, size := range r.Sizes {
 		s := &sections[k]
