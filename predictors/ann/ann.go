@@ -16,7 +16,7 @@ type Predictor struct{ network.Options }
 func New() *Predictor {
 	return &Predictor{network.Options{
 		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 8, Members: 8, Keep: 0.5, Batch: 256, Rate: 0.01, Decay: 0.1,
+		Layers:  1, Units: 8, Members: 8, Keep: 0.5, Batch: 256, Rate: 0.01, Penalty: 0.005,
 	}}
 }
 
@@ -27,5 +27,5 @@ func (*Predictor) Info() risk.Info {
 
 // Train trains the networks.
 func (p *Predictor) Train(ctx context.Context, t risk.Training) (risk.Trained, error) {
-	return network.Train(ctx, t, p.Options, network.Dense, 0)
+	return network.TrainDense(ctx, t, p.Options)
 }

@@ -16,7 +16,7 @@ type Predictor struct{ network.Options }
 func New() *Predictor {
 	return &Predictor{network.Options{
 		Options: target.Options{Target: target.Rank},
-		Layers:  3, Units: 32, Members: 1, Keep: 1, Batch: 256, Rate: 0.003, Decay: 0.1,
+		Layers:  3, Units: 32, Members: 1, Keep: 1, Batch: 256, Rate: 0.005, Penalty: 0.003,
 	}}
 }
 
@@ -27,5 +27,5 @@ func (*Predictor) Info() risk.Info {
 
 // Train trains the network.
 func (p *Predictor) Train(ctx context.Context, t risk.Training) (risk.Trained, error) {
-	return network.Train(ctx, t, p.Options, network.Dense, 0)
+	return network.TrainDense(ctx, t, p.Options)
 }

@@ -16,7 +16,7 @@ type Predictor struct{ network.Recurrent }
 func New() *Predictor {
 	return &Predictor{network.Recurrent{Earlier: 3, Options: network.Options{
 		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Decay: 0.1,
+		Layers:  1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Penalty: 0.002,
 	}}}
 }
 
@@ -27,5 +27,5 @@ func (*Predictor) Info() risk.Info {
 
 // Train trains the network.
 func (p *Predictor) Train(ctx context.Context, t risk.Training) (risk.Trained, error) {
-	return network.Train(ctx, t, p.Options, network.Elman, p.Lags())
+	return network.Train(ctx, t, p.Recurrent, network.Elman)
 }

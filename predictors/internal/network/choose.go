@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
@@ -14,15 +15,22 @@ const (
 	heldShare = 0.25 // of the window's dates
 	lifetime  = 12   // the trainings that one choice serves
 
+	leastEpochs = 2
 	// The search for the epochs, in steps of the optimiser:
 	leastSteps = 30   // fewer leave the weights near where they began
 	patience   = 300  // it ends so long after its best
 	mostSteps  = 5000 // or here
+
+	// Each lag multiplies the chances to fit what happened to pay in a few months. So the past fades quickly, unless
+	// keeping it whole errs less by so many standard errors.
+	quickFade, noFade = 0.2, 1
+	clearLead         = 2
 )
 
-// choice is the number of epochs, and the State that remembers it.
+// choice is the hyper-parameters that may be left unset, and the State that remembers them.
 type choice struct {
 	Version, Epochs int64
+	Fade            float64
 	Samples         int64 // in the window that it was made on
 	Uses            int64
 }
@@ -37,50 +45,113 @@ func (c choice) save() risk.State {
 // recall returns the choice in a state, and whether it can serve a window of so many samples once more.
 func recall(state risk.State, samples int64) (c choice, ok bool) {
 	_, err := binary.Decode(state, binary.LittleEndian, &c)
-	sound := err == nil && c.Version == stateVersion && c.Epochs > 0 && c.Epochs <= mostSteps
+	sound := err == nil && c.Version == stateVersion && c.Epochs > 0 && c.Fade >= 0 && c.Fade <= 1
 	return c, sound && c.Uses < lifetime && samples < 2*c.Samples && c.Samples < 2*samples
 }
 
-// choose settles the epochs: as last time, or else by a search.
-func (o Options) choose(ctx context.Context, e *kernel.Engine, t risk.Training, shape shape, s samples) (choice, error) {
-	if c, ok := recall(t.State, int64(s.count())); ok {
-		c.Uses++
+// choose settles the epochs and the fade: as they are set, as last time, or else on the window's later dates.
+func (p plan) choose(ctx context.Context, e *kernel.Engine, t risk.Training, s samples) (choice, error) {
+	c := choice{Version: stateVersion, Samples: int64(s.count()), Uses: 1}
+	if p.Epochs != nil && p.Fade != nil {
+		c.Epochs, c.Fade = int64(*p.Epochs), *p.Fade
 		return c, nil
 	}
-	_, later := target.Split(t.Window, heldShare)
-	first := s.count()
-	for _, section := range later {
-		for _, r := range section.Returns {
-			if !math.IsNaN(r) {
-				first--
-			}
+	if last, ok := recall(t.State, c.Samples); ok {
+		last.Uses++
+		return last, nil
+	}
+	v := newValidation(t.Window, s)
+	if c.Fade = quickFade; p.Fade != nil {
+		c.Fade = *p.Fade
+	}
+	best, err := p.search(ctx, e, v, c.Fade)
+	if err == nil && p.Fade == nil {
+		var whole outcome
+		if whole, err = p.search(ctx, e, v, noFade); err == nil && v.clearlyBetter(whole, best) {
+			best, c.Fade = whole, noFade
 		}
 	}
-	epochs, err := o.search(ctx, e, o.newEnsemble(e, shape, s.slice(0, first), t.Seed), s.slice(first, s.count()))
-	return choice{Version: stateVersion, Epochs: int64(epochs), Samples: int64(s.count()), Uses: 1}, err
+	c.Epochs = int64(best.epochs)
+	return c, err
 }
 
-// search trains an ensemble, and returns the epochs after which it erred least on the held samples.
-func (o Options) search(ctx context.Context, e *kernel.Engine, pilot *ensemble, held samples) (int, error) {
-	best, least := ceilDiv(leastSteps, pilot.batches), math.Inf(1)
-	for done, more := 0, best; held.count() > 0; more = max(1, done/4) {
-		if done > 0 && ((done-best)*pilot.batches >= patience || (done+more)*pilot.batches > mostSteps) {
+// validation is a window's samples, parted into those of its earlier and its later dates.
+type validation struct {
+	learnt, held samples
+	sizes        []int // the held samples of each date that has any
+}
+
+func newValidation(window []risk.CrossSection, s samples) (v validation) {
+	_, later := target.Split(window, heldShare)
+	first := s.count()
+	for _, section := range later {
+		size := 0
+		for _, r := range section.Returns {
+			if !math.IsNaN(r) {
+				size++
+			}
+		}
+		if first -= size; size > 0 {
+			v.sizes = append(v.sizes, size)
+		}
+	}
+	v.learnt, v.held = s.slice(0, first), s.slice(first, s.count())
+	return v
+}
+
+// outcome is how a pilot did on the held samples.
+type outcome struct {
+	epochs  int
+	squares []float64 // of the error, for each sample
+}
+
+// search trains a pilot, and returns its outcome after the epochs that are set, or else after the best number.
+func (p plan) search(ctx context.Context, e *kernel.Engine, v validation, fade float64) (outcome, error) {
+	pilot := p.newEnsemble(e, v.learnt, fade)
+	best, least := outcome{epochs: max(leastEpochs, ceilDiv(leastSteps, pilot.batches))}, math.Inf(1)
+	if p.Epochs != nil {
+		best.epochs = *p.Epochs
+	}
+	for done, more := 0, best.epochs; v.held.count() > 0; more = max(1, done/4) {
+		spent := (done-best.epochs)*pilot.batches >= patience || (done+more)*pilot.batches > mostSteps
+		if done > 0 && (spent || p.Epochs != nil) {
 			break
 		}
 		if err := pilot.train(ctx, e, more); err != nil {
-			return 0, err
+			return best, err
 		}
-		outputs, err := pilot.best(o.kept()).outputs(ctx, e, held)
+		squares, err := pilot.best(p.kept()).outputs(ctx, e, v.held)
 		if err != nil {
-			return 0, err
+			return best, err
 		}
-		squares := 0.0
-		for i, output := range outputs {
-			squares += (output - held.targets[i]) * (output - held.targets[i])
+		sum := 0.0
+		for i, output := range squares {
+			squares[i] = (output - v.held.targets[i]) * (output - v.held.targets[i])
+			sum += squares[i]
 		}
-		if done += more; squares < least {
-			best, least = done, squares
+		if done += more; sum < least {
+			best, least = outcome{done, squares}, sum
 		}
 	}
 	return best, nil
+}
+
+// clearlyBetter is a paired test that a errs less than b. The assets of a date move together, so it counts dates,
+// unless there is only one.
+func (v validation) clearlyBetter(a, b outcome) bool {
+	sizes := v.sizes
+	if len(sizes) == 1 {
+		sizes = slices.Repeat([]int{1}, sizes[0])
+	}
+	var sum, squares float64
+	next := 0
+	for _, size := range sizes {
+		gain := 0.0
+		for end := next + size; next < end; next++ {
+			gain += (b.squares[next] - a.squares[next]) / float64(size)
+		}
+		sum, squares = sum+gain, squares+gain*gain
+	}
+	n := float64(len(sizes))
+	return n > 1 && sum/n > clearLead*math.Sqrt(max(0, squares-sum*sum/n)/(n*(n-1)))
 }

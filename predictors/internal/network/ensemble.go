@@ -3,28 +3,15 @@ package network
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
 )
 
-// member is one network in training.
-type member struct {
-	*network
-	adam    *adam
-	squares float64 // its errors in the last epoch
-}
-
-// crew is the members that one thread trains. They share each batch, which costs as much to gather as a small
-// network costs to train. All crews draw the same batches, so how they are formed changes no result.
-type crew struct {
-	members []*member
-	batch   *batch
-	targets []float64
-	order   []int32
-	rng     *rand.Rand
-}
+// diverged is a mean squared error that only a runaway reaches. Forecasting the mean gives 1.
+const diverged = 100
 
 // ensemble is networks that differ only in their initial weights, in training on the same samples.
 type ensemble struct {
@@ -32,51 +19,44 @@ type ensemble struct {
 	samples samples
 	batches int // in an epoch, all of nearly one size
 	members []*member
-	crews   []*crew
+	crews   []*crew // one for each thread
 }
 
-func (o Options) newEnsemble(e *kernel.Engine, shape shape, s samples, seed uint64) *ensemble {
-	all := &ensemble{shape: shape, samples: s, batches: ceilDiv(s.count(), o.Batch)}
-	for range min(e.Threads(), o.Members) {
-		b := shape.newBatch(ceilDiv(s.count(), all.batches))
-		all.crews = append(all.crews, &crew{batch: b, order: inOrder(s.count()), rng: rand.New(rand.NewPCG(seed, 0))})
+func (p plan) newEnsemble(e *kernel.Engine, s samples, fade float64) *ensemble {
+	all := &ensemble{shape: p.shape, samples: s, batches: min(p.batches, s.count())}
+	all.shape.fade = fade
+	for range min(e.Threads(), p.Members) {
+		all.crews = append(all.crews, newCrew(all.shape, s.count(), ceilDiv(s.count(), all.batches), p.seed))
 	}
-	for k := range o.Members {
-		c, p := all.crews[k%len(all.crews)], shape.initial(rand.New(rand.NewPCG(seed, uint64(k+1))))
-		m := &member{network: shape.bind(p, c.batch), adam: newAdam(p, o.Rate, o.Decay)}
-		all.members, c.members = append(all.members, m), append(c.members, m)
+	for k := range p.Members {
+		initial := p.shape.initial(rand.New(rand.NewPCG(p.seed, uint64(k+1))))
+		crew := all.crews[k%len(all.crews)]
+		all.members = append(all.members, crew.enlist(p.shape, initial, newAdam(initial, p.Rate, p.Penalty)))
 	}
 	return all
 }
 
 // train runs more epochs.
 func (all *ensemble) train(ctx context.Context, e *kernel.Engine, epochs int) error {
-	serial := e.Serial()
-	e.Parallel(epochs*len(all.members)*all.shape.work(all.samples), len(all.crews), func(k int) {
-		for epoch := 0; epoch < epochs && ctx.Err() == nil; epoch++ {
-			all.crews[k].epoch(ctx, serial, all.samples, all.batches)
-		}
-	})
-	return ctx.Err()
-}
-
-func (c *crew) epoch(ctx context.Context, e *kernel.Engine, s samples, batches int) {
-	c.rng.Shuffle(len(c.order), func(i, j int) { c.order[i], c.order[j] = c.order[j], c.order[i] })
-	for _, m := range c.members {
-		m.squares = 0
+	const passes = 3 // one forward, and two back
+	work, inner := passes*all.shape.work(all.samples), e
+	if len(all.crews) > 1 {
+		inner = e.Serial()
 	}
-	for k := 0; k < batches && ctx.Err() == nil; k++ {
-		chosen := c.order[k*len(c.order)/batches : (k+1)*len(c.order)/batches]
-		c.batch.fill(s, chosen)
-		c.targets = c.targets[:0]
-		for _, sample := range chosen {
-			c.targets = append(c.targets, s.targets[sample])
-		}
-		for _, m := range c.members {
-			m.squares += m.differentiate(e, c.targets)
-			m.adam.step(m.weights)
+	for range epochs {
+		e.Parallel(len(all.members)*work, len(all.crews), func(k int) { // a lone crew is simply called
+			all.crews[k].epoch(ctx, inner, all.samples, all.batches, work)
+		})
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
+	for _, m := range all.members {
+		if !(m.squares < diverged*float64(all.samples.count())) {
+			return fmt.Errorf("training diverged: set rate below %g", m.adam.rate)
+		}
+	}
+	return nil
 }
 
 // best returns the given number of members, those that erred least in the last epoch. More training changes them.
@@ -90,28 +70,22 @@ func (all *ensemble) best(count int) committee {
 	return c
 }
 
-// work is about the multiply-adds that one network takes to read the samples.
-func (s shape) work(of samples) int { return len(of.rows) * s.units * (s.features + s.layers*s.units) }
-
 // committee is trained networks, whose outputs are averaged.
 type committee struct {
 	shape   shape
 	members []parameters
 }
 
-// readAtOnce is the size of a batch that is only read.
-const readAtOnce = 128
-
 func (c committee) outputs(ctx context.Context, e *kernel.Engine, s samples) ([]float64, error) {
 	means, order, serial := make([]float64, s.count()), inOrder(s.count()), e.Serial()
-	pieces := min(e.Threads(), ceilDiv(len(order), readAtOnce))
+	pieces := min(e.Threads(), ceilDiv(len(order), shardSize))
 	e.Parallel(len(c.members)*c.shape.work(s), pieces, func(piece int) {
-		b := c.shape.newBatch(min(len(order), readAtOnce))
+		b := c.shape.newBatch(min(len(order), shardSize))
 		var networks []*network
 		for _, p := range c.members {
 			networks = append(networks, c.shape.bind(p, b))
 		}
-		for chosen := range slices.Chunk(order[piece*len(order)/pieces:(piece+1)*len(order)/pieces], b.size) {
+		for chosen := range slices.Chunk(part(order, piece, pieces), b.size) {
 			if ctx.Err() != nil {
 				return
 			}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hyfa.dev/hyfa/core/kernel"
+	rt "hyfa.dev/hyfa/internal/risktest"
 )
 
 // trial is a network with random weights, on a batch of random samples that does not fill its last lane.
@@ -46,9 +47,9 @@ func eachShape(t *testing.T, test func(*testing.T, trial)) {
 		{kind: Dense, features: 5, layers: 1, units: 3, steps: 1},
 		{kind: Dense, features: 7, layers: 3, units: 8, steps: 1},
 		{kind: Elman, features: 2, layers: 1, units: 3, steps: 1},
-		{kind: Elman, features: 8, layers: 2, units: 7, steps: 4},
+		{kind: Elman, features: 8, layers: 2, units: 7, steps: 4, fade: 0.7},
 		{kind: LSTM, features: 2, layers: 1, units: 3, steps: 1},
-		{kind: LSTM, features: 3, layers: 2, units: 4, steps: 8},
+		{kind: LSTM, features: 3, layers: 2, units: 4, steps: 8, fade: 1},
 	} {
 		t.Run(fmt.Sprintf("%+v", s), func(t *testing.T) { test(t, newTrial(s)) })
 	}
@@ -66,7 +67,7 @@ func (t trial) textbook(sample int) float64 {
 	sequence := make([][]float64, t.shape.steps)
 	for step := range sequence {
 		for _, v := range t.samples.row(int32(sample*t.shape.steps + step)) {
-			sequence[step] = append(sequence[step], float64(v))
+			sequence[step] = append(sequence[step], float64(v)*math.Pow(t.shape.fade, float64(t.shape.steps-1-step)))
 		}
 	}
 	for l := range t.shape.layers {
@@ -111,10 +112,17 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 			}
 			return sum / float64(2*len(targets))
 		}
-		for range 2 { // nothing may carry over from one batch to the next
-			trial.network.differentiate(e, targets)
+		var shards [2]*network
+		for k := range shards {
+			b := trial.shape.newBatch(len(targets))
+			shards[k] = trial.shape.bind(trial.parameters, b)
+			for _, chosen := range [][]int32{inOrder(len(targets)), part(inOrder(len(targets)), k, len(shards))} {
+				b.fill(trial.samples, chosen) // nothing may carry over from the first batch to the second
+				shards[k].differentiate(e, b.targets, len(targets))
+			}
 		}
-		for k, w := range trial.network.weights {
+		shards[0].add(shards[1])
+		for k, w := range shards[0].weights {
 			for i := range w.value.Rows {
 				for j, v := range w.value.Row(i) {
 					w.value.Set(i, j, v+step)
@@ -145,21 +153,27 @@ func TestTanhIsCloseAndBounded(t *testing.T) {
 	}
 }
 
-// Under a constant gradient, each of Adam's steps is the rate.
-func TestAdamStepsDecaysAndAverages(t *testing.T) {
-	const rate, decay = 0.1, 2.0
+// The expected weights follow algorithm 1 of Kingma and Ba.
+func TestAdamStepsPenalisesAndAverages(t *testing.T) {
+	const rate, penalty = 0.1, 2.0
 	w := weights{value: kernel.NewMatrix(1, 2), gradient: kernel.NewMatrix(1, 2), biased: true}
-	copy(w.value.Row(0), []float64{3, 1})
-	copy(w.gradient.Row(0), []float64{7, -0.2})
-	a := newAdam(parameters{w.value}, rate, decay)
-	a.step([]weights{w})
-	a.step([]weights{w})
-	first := 3/(1+rate*decay) - rate
-	second := first/(1+rate*decay) - rate
-	got := []float64{w.value.At(0, 0), w.value.At(0, 1), a.average[0].At(0, 0)}
-	for i, want := range []float64{second, 1 + 2*rate, (first + 4*second) / 5} {
-		if !(math.Abs(got[i]-want) < 1e-6) {
-			t.Errorf("of the weight, the bias and the average, number %d is %v, want %v", i, got[i], want)
+	want := []float64{3, 1} // a weight and a bias
+	copy(w.value.Row(0), want)
+	a := newAdam(parameters{w.value}, rate, penalty)
+	var m, v, sum [2]float64
+	for k, gradient := range [][]float64{{7, -0.2}, {-9, -0.5}, {1, 3}} {
+		copy(w.gradient.Row(0), gradient)
+		a.step([]weights{w})
+		gradient[0] += penalty * want[0]
+		step := float64(k + 1)
+		for j, g := range gradient {
+			m[j], v[j] = 0.9*m[j]+0.1*g, 0.999*v[j]+0.001*g*g
+			want[j] -= rate * m[j] / (1 - math.Pow(0.9, step)) / math.Sqrt(v[j]/(1-math.Pow(0.999, step)))
+			sum[j] += step * (step + 1) * want[j]
 		}
+	}
+	for j := range want {
+		rt.Near(t, "the last value", w.value.At(0, j), want[j], 1e-6)
+		rt.Near(t, "the average", a.average[0].At(0, j), sum[j]/(2+6+12), 1e-6)
 	}
 }

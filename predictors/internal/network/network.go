@@ -5,6 +5,9 @@ package network
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"hyfa.dev/hyfa/core/kernel"
 )
@@ -23,6 +26,20 @@ const (
 type shape struct {
 	kind                           Kind
 	features, layers, units, steps int
+	fade                           float64 // the features of lag k are multiplied by fade^k
+}
+
+// work is about the multiply-adds that one network takes to read the samples.
+func (s shape) work(of samples) int {
+	const activation = 32 // takes as long as so many
+	sums, inputs := s.units, s.features+(s.layers-1)*s.units
+	if s.kind != Dense {
+		inputs += s.layers * s.units
+	}
+	if s.kind == LSTM {
+		sums *= gates
+	}
+	return len(of.rows) * sums * (inputs + s.layers*activation)
 }
 
 // parameters are the values of a network's weights, in the order of its layers.
@@ -47,13 +64,13 @@ func (s shape) initial(rng *rand.Rand) parameters {
 		case Dense:
 			p = append(p, draw(s.units, inputs, 1))
 		case Elman:
-			p = append(p, draw(s.units, inputs, 1), draw(s.units, s.units, 0))
-		case LSTM:
-			input := draw(gates*s.units, inputs, 1)
+			input := draw(s.units, inputs, 1)
 			for unit := range s.units {
-				input.Set(gates*unit+forgetGate, inputs, 1) // it remembers until it learns to forget
+				input.Set(unit, inputs, 1.5*(2*rng.Float64()-1)) // about 0, tanh is odd and slow to learn a hump
 			}
-			p = append(p, input, draw(gates*s.units, s.units, 0))
+			p = append(p, input, draw(s.units, s.units, 0))
+		case LSTM:
+			p = append(p, draw(gates*s.units, inputs, 1), draw(gates*s.units, s.units, 0))
 		}
 		inputs = s.units
 	}
@@ -66,6 +83,7 @@ type network struct {
 	weights []weights // in the order of the parameters
 	hidden  []signal
 	out     signal
+	squares float64 // of the errors on the batch that was last differentiated
 }
 
 // bind returns a network that reads the batch, and shares the parameters.
@@ -103,20 +121,28 @@ func (n *network) forward(e *kernel.Engine) []float64 {
 	return n.out.value.Row(0)
 }
 
-// differentiate sets the gradients of half the mean squared error on the batch's first samples, which have the given
-// targets. It returns the sum of the squared errors.
-func (n *network) differentiate(e *kernel.Engine, targets []float64) (squares float64) {
-	outputs, slopes, share := n.forward(e), n.out.slope.Row(0), 1/float64(len(targets))
+// differentiate sets the gradients of half the squared errors on the batch's first samples, which have the given
+// targets, over count.
+func (n *network) differentiate(e *kernel.Engine, targets []float64, count int) {
+	outputs, slopes, share, squares := n.forward(e), n.out.slope.Row(0), 1/float64(count), 0.0
 	for i, target := range targets {
 		miss := outputs[i] - target
 		slopes[i], squares = share*miss, squares+miss*miss
 	}
+	n.squares = squares
 	clear(slopes[len(targets):])
 	for _, s := range n.hidden {
 		clear(s.slope.Data)
 	}
-	for k := len(n.layers) - 1; k >= 0; k-- {
-		n.layers[k].backward(e)
+	for _, l := range slices.Backward(n.layers) {
+		l.backward(e)
 	}
-	return squares
+}
+
+// add adds another network's gradients and errors to its own.
+func (n *network) add(other *network) {
+	n.squares += other.squares
+	for k, w := range n.weights {
+		floats.Add(w.gradient.Data, other.weights[k].gradient.Data)
+	}
 }

@@ -57,10 +57,10 @@ type samples struct {
 	// memory that an epoch must fetch.
 	table   []float32
 	rows    []int32   // of the table: for each sample, one for each step
-	targets []float64 // for each sample, unless the returns are unknown
+	targets []float64 // for each sample
 }
 
-// newSamples makes a sample of each asset in sections[first:], unless its return is NaN.
+// newSamples makes a sample of each asset in sections[first:] that has a return.
 func newSamples(e *kernel.Engine, sections []risk.CrossSection, first, steps int, scaler scaler) samples {
 	starts := []int{1}
 	for k, section := range sections {
@@ -73,16 +73,15 @@ func newSamples(e *kernel.Engine, sections []risk.CrossSection, first, steps int
 			scaler.apply(s.row(int32(starts[k]+i)), sections[k].Values.Row(i))
 		}
 	})
-	s.rows = make([]int32, 0, total*steps)
+	s.rows, s.targets = make([]int32, 0, total*steps), make([]float64, 0, total)
 	for k := first; k < len(sections); k++ {
 		places := make([]int, steps) // how far the search has come in each step's cross-section
-		for i, asset := range sections[k].Assets {
-			if returns := sections[k].Returns; returns != nil {
-				if math.IsNaN(returns[i]) {
-					continue
-				}
-				s.targets = append(s.targets, returns[i])
+		for i, r := range sections[k].Returns {
+			if math.IsNaN(r) {
+				continue
 			}
+			asset := sections[k].Assets[i]
+			s.targets = append(s.targets, r)
 			for step := range steps {
 				row := 0
 				if at := k - (steps - 1) + step; at >= 0 && advance(&places[step], sections[at].Assets, asset) {
@@ -107,44 +106,10 @@ func (s samples) count() int { return len(s.rows) / s.steps }
 
 func (s samples) row(row int32) []float32 { return s.table[int(row)*s.features:][:s.features] }
 
-// slice returns the samples from, …, to−1, which must have targets.
+// slice returns the samples from, …, to−1.
 func (s samples) slice(from, to int) samples {
 	s.rows, s.targets = s.rows[from*s.steps:to*s.steps], s.targets[from:to]
 	return s
-}
-
-// lane is the number of columns that the kernel takes at a time.
-const lane = 8
-
-// batch holds a few samples as the first layer reads them.
-type batch struct {
-	size     int // a multiple of lane
-	features kernel.Matrix
-}
-
-func (s shape) newBatch(size int) *batch {
-	size = ceilDiv(size, lane) * lane
-	return &batch{size: size, features: withOnes(s.features, s.steps*size)}
-}
-
-// fill puts the chosen samples first. What follows them is of no use.
-func (b *batch) fill(s samples, chosen []int32) {
-	for step := range s.steps {
-		for first := 0; first < len(chosen); first += lane {
-			row := func(k int) []float32 {
-				return s.row(s.rows[int(chosen[min(first+k, len(chosen)-1)])*s.steps+step])
-			}
-			r0, r1, r2, r3, r4, r5, r6, r7 := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
-			r1, r2, r3, r4 = r1[:len(r0)], r2[:len(r0)], r3[:len(r0)], r4[:len(r0)]
-			r5, r6, r7 = r5[:len(r0)], r6[:len(r0)], r7[:len(r0)]
-			data, stride := b.features.Data[step*b.size+first:], b.features.Stride
-			for j := range r0 {
-				to := (*[lane]float64)(data[j*stride:])
-				to[0], to[1], to[2], to[3] = float64(r0[j]), float64(r1[j]), float64(r2[j]), float64(r3[j])
-				to[4], to[5], to[6], to[7] = float64(r4[j]), float64(r5[j]), float64(r6[j]), float64(r7[j])
-			}
-		}
-	}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -19,28 +19,45 @@ type Options struct {
 	Epochs  *int    `option:"epochs" min:"1" help:"passes over the window; if left out, chosen on its later dates"`
 	Batch   int     `option:"batch" min:"1" max:"65536" help:"the most samples in one step"`
 	Rate    float64 `option:"rate" min:"1e-9" max:"1" help:"Adam's learning rate"`
-	Decay   float64 `option:"decay" min:"0" max:"1000" help:"each step divides the weights by 1 + rate × decay"`
+	Penalty float64 `option:"penalty" min:"0" max:"1000" help:"the weight of the squared weights in the loss"`
 }
 
 // Recurrent is embedded in a predictor that reads sequences, and makes it [risk.Sequential].
 type Recurrent struct {
 	Options
-	Earlier int `option:"lags" min:"0" max:"36" help:"how many earlier cross-sections it reads beside each one"`
+	Earlier int      `option:"lags" min:"0" max:"36" help:"how many earlier cross-sections it reads beside each one"`
+	Fade    *float64 `option:"fade" min:"0" max:"1" help:"lag k is scaled by fade^k; if left out, 0.2 or 1 is chosen"`
 }
 
 // Lags returns how many earlier cross-sections are read.
 func (r Recurrent) Lags() int { return r.Earlier }
 
-// Train trains networks of the given kind, which read the given number of lags.
-func Train(ctx context.Context, t risk.Training, o Options, kind Kind, lags int) (risk.Trained, error) {
+// TrainDense trains feed-forward networks.
+func TrainDense(ctx context.Context, t risk.Training, o Options) (risk.Trained, error) {
+	return Train(ctx, t, Recurrent{Options: o}, Dense)
+}
+
+// plan is what all the ensembles of one training have in common.
+type plan struct {
+	Recurrent
+	shape   shape
+	batches int // in an epoch: the same for a pilot, so that its epochs mean as many steps
+	seed    uint64
+}
+
+// Train trains networks of the given kind.
+func Train(ctx context.Context, t risk.Training, o Recurrent, kind Kind) (risk.Trained, error) {
 	if !slices.ContainsFunc(t.Window, func(s risk.CrossSection) bool { return len(s.Assets) > 1 }) {
 		o.Target = target.Raw // a single series has no cross-section to compare its return with
 	}
-	e := t.Kernel()
+	if o.Lags() == 0 {
+		o.Fade = new(0.0) // there is nothing to choose
+	}
+	e, steps := t.Kernel(), o.Lags()+1
 	window, units := o.Apply(t.Window)
 	f := &forecaster{scaler: newScaler(window, len(t.Features))}
-	earlier := latest(t.Earlier, lags)
-	s := newSamples(e, slices.Concat(earlier, window), len(earlier), lags+1, f.scaler)
+	earlier := latest(t.Earlier, o.Lags())
+	s := newSamples(e, slices.Concat(earlier, window), len(earlier), steps, f.scaler)
 	mean, spread := standardize(s.targets)
 	f.units = target.Units{Mean: units.Mean + units.Scale*mean, Scale: units.Scale * spread}
 	if f.units.Scale == 0 {
@@ -48,21 +65,26 @@ func Train(ctx context.Context, t risk.Training, o Options, kind Kind, lags int)
 		return risk.Trained{Forecaster: constant(f.units.Mean), State: t.State, Warnings: []string{warning}}, ctx.Err()
 	}
 
-	shape := shape{kind: kind, features: len(t.Features), layers: o.Layers, units: o.Units, steps: lags + 1}
-	trained := risk.Trained{Forecaster: f}
-	if o.Epochs == nil {
-		c, err := o.choose(ctx, e, t, shape, s)
-		if err != nil {
-			return risk.Trained{}, err
-		}
-		o.Epochs, trained.State = new(int(c.Epochs)), c.save()
-		trained.Chosen = map[string]float64{"epochs": float64(c.Epochs)}
+	p := plan{
+		Recurrent: o, batches: ceilDiv(s.count(), o.Batch), seed: t.Seed,
+		shape: shape{kind: kind, features: len(t.Features), layers: o.Layers, units: o.Units, steps: steps},
 	}
-	all := o.newEnsemble(e, shape, s, t.Seed)
-	if err := all.train(ctx, e, *o.Epochs); err != nil {
+	c, err := p.choose(ctx, e, t, s)
+	if err != nil {
+		return risk.Trained{}, err
+	}
+	all := p.newEnsemble(e, s, c.Fade)
+	if err := all.train(ctx, e, int(c.Epochs)); err != nil {
 		return risk.Trained{}, err
 	}
 	f.committee = all.best(o.kept())
+	trained := risk.Trained{Forecaster: f, State: c.save(), Chosen: map[string]float64{}}
+	if o.Epochs == nil {
+		trained.Chosen["epochs"] = float64(c.Epochs)
+	}
+	if o.Fade == nil {
+		trained.Chosen["fade"] = c.Fade
+	}
 	return trained, nil
 }
 
@@ -101,7 +123,7 @@ type forecaster struct {
 
 func (f *forecaster) Forecast(ctx context.Context, q risk.Query) ([]float64, error) {
 	e, steps := q.Kernel(), f.committee.shape.steps
-	q.Present.Returns = nil
+	q.Present.Returns = make([]float64, len(q.Present.Assets)) // so that each asset is a sample
 	sections := append(slices.Clone(latest(q.Earlier, steps-1)), q.Present)
 	outputs, err := f.committee.outputs(ctx, e, newSamples(e, sections, len(sections)-1, steps, f.scaler))
 	if err != nil {

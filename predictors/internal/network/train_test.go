@@ -121,6 +121,47 @@ func TestOnlyRecurrentNetworksLearnASequence(t *testing.T) {
 	})
 }
 
+func TestThePastFadesUnlessItHelps(t *testing.T) {
+	p, err := risk.Configure(rnn.New(), risk.Options{"epochs": 5, "batch": 64, "units": 4, "rate": 0.03})
+	rt.Check(t, err)
+	for want, earns := range map[float64]rule{0.2: linear, 1: func(x [][]float64) float64 { return 0.05 * x[2][0] }} {
+		trained := train(t, p, training(market(16, 60, 0, 0.05, earns)))
+		rt.Equal(t, "what is chosen", trained.Chosen, map[string]float64{"fade": want})
+	}
+}
+
+func TestEpochsAreChosenAndRemembered(t *testing.T) {
+	p, err := risk.Configure(dfn.New(), risk.Options{"layers": 1, "units": 4, "batch": 16, "rate": 0.02})
+	rt.Check(t, err)
+	epochs := func(sections []risk.CrossSection, state risk.State) (float64, risk.State) {
+		tr := training(sections)
+		tr.State = state
+		trained := train(t, p, tr)
+		return trained.Chosen["epochs"], trained.State
+	}
+	noise := market(8, 30, 0, 1, func([][]float64) float64 { return 0 })
+	few, state := epochs(noise, nil)
+	signal := market(8, 30, 0, 0, linear)
+	many, _ := epochs(signal, nil)
+	rt.Equal(t, "a clear signal is trained for longer than noise", many > few, true)
+
+	got, _ := epochs(signal, state[:len(state)-1])
+	rt.Equal(t, "the epochs after a damaged state", got, many)
+	for range 11 {
+		got, state = epochs(signal, state)
+		rt.Equal(t, "the epochs within twelve trainings", got, few)
+	}
+	got, _ = epochs(signal, state)
+	rt.Equal(t, "the epochs after twelve trainings", got, many)
+}
+
+func TestARunawayIsAnError(t *testing.T) {
+	p, err := risk.Configure(dfn.New(), risk.Options{"layers": 8, "rate": 1, "epochs": 1, "batch": 16})
+	rt.Check(t, err)
+	_, err = p.Train(t.Context(), training(market(8, 30, 0, 0.1, linear)))
+	rt.Fails(t, err, "diverged", "rate")
+}
+
 func TestTwoLayersOfLSTMLearnASingleSeries(t *testing.T) {
 	const known = 240
 	sections := market(known+60, 1, 0, 0.002, func(x [][]float64) float64 { return 0.02 * (x[2][1] - x[0][0]) })
@@ -137,20 +178,23 @@ func TestTwoLayersOfLSTMLearnASingleSeries(t *testing.T) {
 
 func TestThreadsChangeNoBit(t *testing.T) {
 	sections := market(7, 150, 0.1, 0.1, linear)
-	eachPredictor(t, risk.Options{"members": 3, "keep": 0.7, "epochs": 2}, func(t *testing.T, p risk.Predictor) {
-		run := func(threads int, seed uint64) []float64 {
-			eager := kernel.DefaultTuning()
-			eager.ThreadWork = 1
-			tr, q := training(sections), query(sections)
-			tr.Engine, tr.Seed = kernel.Config{ISA: kernel.Best(), Threads: threads, Tuning: eager}.New(), seed
-			defer tr.Engine.Rest()
-			q.Engine = tr.Engine
-			return forecast(t, train(t, p, tr), q)
-		}
-		want := run(1, 1)
-		rt.Equal(t, "the forecasts on 4 threads", run(4, 1), want)
-		rt.Equal(t, "another seed gives the same", slices.Equal(run(1, 2), want), false)
-	})
+	run := func(t *testing.T, p risk.Predictor, threads int, seed uint64) []float64 {
+		eager := kernel.DefaultTuning()
+		eager.ThreadWork = 1
+		tr, q := training(sections), query(sections)
+		tr.Engine, tr.Seed = kernel.Config{ISA: kernel.Best(), Threads: threads, Tuning: eager}.New(), seed
+		defer tr.Engine.Rest()
+		q.Engine = tr.Engine
+		return forecast(t, train(t, p, tr), q)
+	}
+	for _, members := range []int{1, 3} { // threads share the shards of a batch, or the members
+		eachPredictor(t, risk.Options{"members": members, "keep": 0.7, "epochs": 2}, func(t *testing.T, p risk.Predictor) {
+			want := run(t, p, 1, 1)
+			rt.Equal(t, "the forecasts on 4 threads", run(t, p, 4, 1), want)
+			rt.Equal(t, "another seed gives the same", slices.Equal(run(t, p, 1, 2), want), false)
+		})
+	}
+	rt.Equal(t, "the cross-sections afterwards", sections, market(7, 150, 0.1, 0.1, linear))
 }
 
 func TestFeaturesMayHaveAnyUnits(t *testing.T) {
