@@ -25,6 +25,7 @@ from peers import Array, header, row
 from predict_panels import Panel
 from scipy import stats
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
@@ -69,11 +70,34 @@ DEEP_PEER = Peer("HistGradientBoosting, the same", histogram(early_stopping=Fals
 STUBBY = histogram(early_stopping=False, learning_rate=0.05, max_depth=3, min_samples_leaf=2500, max_bins=32)
 STUBBY_PEER = Peer("HistGradientBoosting, the same", STUBBY, ranked=True)
 
+
+def perceptron(**settings: Any) -> Callable[[int], Any]:
+    return lambda _: MLPRegressor(random_state=1, **settings)
+
+
+PERCEPTRONS = [
+    Peer("MLP, default", perceptron()),
+    Peer("MLP, on ranks", perceptron(), ranked=True),
+    Peer("MLP, tuned, on ranks", perceptron(hidden_layer_sizes=[32], alpha=3, batch_size=512, max_iter=10), ranked=True),
+]
+
+
+def same_network(layers: int, units: int, batch: int) -> Row:
+    """Return a row in which both sides train one architecture in the same way."""
+    peer = perceptron(hidden_layer_sizes=[units] * layers, batch_size=batch, max_iter=5)
+    options: dict[str, object] = {"layers": layers, "units": units, "batch": batch, "epochs": 5}
+    options |= {"rate": 0.001, "penalty": 0.0001 / batch}
+    return Row(f"dfn, {layers} × {units}", "dfn", [Peer("MLP, the same", peer, ranked=True)], options)
+
+
 ROWS = [
     Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
     Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
     Row("gbdt, 31 leaves", "gbdt", [DEEP_PEER], DEEP),
     Row("gbdt, depth 3", "gbdt", [STUBBY_PEER], UNDRAWN | {"min_leaf": 2500}),
+    *[Row(name, name, [*PERCEPTRONS, *LIGHTGBM]) for name in ["ann", "dfn", "rnn", "lstm"]],
+    same_network(layers=1, units=100, batch=200),  # the MLP's default
+    same_network(layers=3, units=32, batch=256),  # ours
 ]
 
 
