@@ -9,10 +9,8 @@ import (
 	"hyfa.dev/hyfa/core/kernel"
 )
 
-const (
-	rowsPerMinLeaf = 20
-	patience       = 50 // trees without a better validation error, after which no more are tried
-)
+// patience is the number of trees without a better validation error, after which no more are tried.
+const patience = 50
 
 // booster adds trees, each fitted to what the earlier ones leave.
 type booster struct {
@@ -57,11 +55,8 @@ func (b booster) boost(ctx context.Context, learnt int, proceed func(int, []floa
 		residuals[i] = y - f.mean
 	}
 
-	g := grower{Options: b.Options, Penalty: b.Penalty, engine: b.engine}
+	g := grower{Options: b.Options, Penalty: b.Penalty, engine: b.engine, minLeaf: b.smallestLeaf(learnt)}
 	g.tallies, g.gathered, g.spare = make([]tally, learnt), make([]tally, learnt), make([]int32, len(b.y))
-	if g.minLeaf = max(1, int(b.RowShare*float64(learnt))/rowsPerMinLeaf); b.MinLeaf != nil {
-		g.minLeaf = *b.MinLeaf
-	}
 	source, rows, others := rand.NewPCG(b.seed, 0), make([]int32, learnt), make([]int32, len(b.y))
 	for trees := 1; trees <= b.Trees && ctx.Err() == nil; trees++ {
 		g.features = b.drawFeatures(source)
@@ -73,6 +68,15 @@ func (b booster) boost(ctx context.Context, learnt int, proceed func(int, []floa
 		}
 	}
 	return f, ctx.Err()
+}
+
+// smallestLeaf is by default 5% of a tree's rows. That is too few in a short series, which gets up to 20.
+func (b booster) smallestLeaf(learnt int) int {
+	if b.MinLeaf != nil {
+		return *b.MinLeaf
+	}
+	rows := int(b.RowShare * float64(learnt))
+	return max(rows/20, min(20, rows/8), 1)
 }
 
 func (b booster) drawFeatures(source *rand.PCG) []feature {

@@ -22,11 +22,11 @@ type Options struct {
 	LearningRate float64 `option:"learning_rate" min:"0.0001" max:"1" help:"the share of each tree that is kept"`
 	Depth        int     `option:"depth" min:"1" help:"the most splits on the way to a leaf"`
 	Leaves       int     `option:"leaves" min:"2" max:"256" help:"the most leaves of a tree; the best splits come first"`
-	MinLeaf      *int    `option:"min_leaf" min:"1" help:"the fewest rows in a leaf; by default, 5% of a tree's rows"`
+	MinLeaf      *int    `option:"min_leaf" min:"1" help:"the fewest rows in a leaf; by default, about 5% of a tree's"`
 	Bins         int     `option:"bins" min:"2" max:"256" help:"the most intervals that a feature is cut into"`
 	RowShare     float64 `option:"row_share" min:"0.01" max:"1" help:"the share of the rows drawn for each tree"`
 	FeatureShare float64 `option:"feature_share" min:"0.01" max:"1" help:"the share of the features drawn for each tree"`
-	Validation   float64 `option:"validation" min:"0" max:"0.9" help:"the share of the dates, the latest, that choose trees"`
+	Validation   float64 `option:"validation" min:"0" max:"0.9" help:"the share of dates, the last, that choose trees"`
 }
 
 // Defaults returns options that suit the weak signal in returns.
