@@ -82,6 +82,7 @@ func (g *grower) grow(root *leaf, residuals []float64) tree {
 		}
 	}
 	t.nodes = slices.Clone(t.nodes)
+	t.crown = crownOf(t.nodes)
 	return t
 }
 
