@@ -91,8 +91,8 @@ def same_network(layers: int, units: int, batch: int) -> Row:
 
 
 ROWS = [
-    Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
-    Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
+    Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM, *PERCEPTRONS]),
+    Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM, *PERCEPTRONS]),
     Row("gbdt, 31 leaves", "gbdt", [DEEP_PEER], DEEP),
     Row("gbdt, depth 3", "gbdt", [STUBBY_PEER], UNDRAWN | {"min_leaf": 2500}),
     *[Row(name, name, [*PERCEPTRONS, *LIGHTGBM]) for name in ["ann", "dfn", "rnn", "lstm"]],
