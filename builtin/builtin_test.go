@@ -16,7 +16,7 @@ func TestConformance(t *testing.T) {
 		rt.Check(t, err)
 		// A network's search for its epochs is slow under the race detector. The test of hyfa plugin check has it.
 		if slices.ContainsFunc(d.Options, func(o risk.Option) bool { return o.Name == "epochs" }) {
-			component, err = risk.Configure(component, risk.Options{"epochs": 10})
+			component, err = risk.Configure(component, risk.Options{"epochs": 15})
 			rt.Check(t, err)
 		}
 		t.Run(string(d.Kind)+"/"+d.Name, func(t *testing.T) { plugintest.Run(t, component) })

@@ -19,7 +19,8 @@ func checkPlugin(args ...string) (string, error) {
 }
 
 func TestPluginCheckPassesTheBuiltInsInRealProcesses(t *testing.T) {
-	printed, err := checkPlugin()
+	// Each check starts a process for each predictor, and package builtin runs these in its own.
+	printed, err := checkPlugin("--skip", "valid-forecasts,learns,changing-assets,tiny-window,constant-data")
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}

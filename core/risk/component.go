@@ -10,7 +10,8 @@ const (
 	KindPredictor Kind = "predictor"
 )
 
-// Component is an [Estimator], a [Selector] or a [Predictor]: a pointer to a struct whose tagged fields are its options.
+// Component is an [Estimator], a [Selector] or a [Predictor]: a pointer to a struct whose tagged fields are
+// its options.
 type Component interface {
 	Info() Info
 }

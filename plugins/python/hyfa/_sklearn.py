@@ -33,7 +33,8 @@ def from_sklearn(estimator: Any, name: str = "", *, target: Target = "raw", lags
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         raise TypeError(f"from_sklearn takes an instance of an estimator, such as LedoitWolf(), not {estimator!r}")
     kind = type(estimator).__name__
-    if hasattr(estimator, "predict") and not hasattr(estimator, "mahalanobis"):  # which EllipticEnvelope has
+    # A StackingRegressor hides its predict until it is fitted, and an EllipticEnvelope has one.
+    if hasattr(type(estimator), "predict") and not hasattr(estimator, "mahalanobis"):
         if hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function"):
             raise TypeError(f"this {kind} tells classes apart, but a forecast of returns needs a regressor")
         if target not in get_args(Target):

@@ -8,7 +8,7 @@ import pytest
 from harness import SERVED, Study, market
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.covariance import EllipticEnvelope, LedoitWolf
-from sklearn.ensemble import BaggingRegressor, RandomForestRegressor
+from sklearn.ensemble import BaggingRegressor, RandomForestRegressor, StackingRegressor
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge, RidgeCV
 from sklearn.model_selection import GridSearchCV, KFold, LeaveOneGroupOut
 from sklearn.pipeline import make_pipeline
@@ -139,6 +139,7 @@ def test_a_regressors_warnings_reach_the_user() -> None:
 
 def test_only_a_regressor_becomes_a_predictor() -> None:
     assert isinstance(hyfa.from_sklearn(EllipticEnvelope()), hyfa.Estimator)
+    assert isinstance(hyfa.from_sklearn(StackingRegressor([("a", Ridge())])), hyfa.Predictor)
     with pytest.raises(TypeError, match="needs a regressor"):
         hyfa.from_sklearn(LogisticRegression())
     with pytest.raises(TypeError, match="are for a regressor"):
