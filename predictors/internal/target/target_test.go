@@ -25,7 +25,8 @@ func TestRanksShareTiesAndSkipGaps(t *testing.T) {
 	given := windowOf([]float64{0.3, nan, -0.1, 0, 0}, []float64{0.1, 0.1, 0.1}, []float64{nan}, nil)
 	window, _ := Options{Target: Rank}.Apply(given)
 	got := window[0].Returns
-	if !math.IsNaN(got[1]) || !floats.EqualApprox(slices.Delete(got, 1, 2), []float64{math.Sqrt2, -math.Sqrt2, 0, 0}, 1e-15) {
+	want := []float64{math.Sqrt2, -math.Sqrt2, 0, 0}
+	if !math.IsNaN(got[1]) || !floats.EqualApprox(slices.Delete(got, 1, 2), want, 1e-15) {
 		t.Errorf("ranks %v", got)
 	}
 	if !slices.Equal(window[1].Returns, []float64{0, 0, 0}) || given[0].Returns[0] != 0.3 {
@@ -56,7 +57,8 @@ func TestUnitsAreTheLineOfReturnsOnTheTarget(t *testing.T) {
 	a[7] = 19
 	for _, name := range []string{Raw, Trimmed, Rank} {
 		window, units := Options{Target: name}.Apply(windowOf(a, b))
-		mean, scale := stat.LinearRegression(slices.Concat(window[0].Returns, window[1].Returns), slices.Concat(a, b), nil, false)
+		learnt := slices.Concat(window[0].Returns, window[1].Returns)
+		mean, scale := stat.LinearRegression(learnt, slices.Concat(a, b), nil, false)
 		if got := units.Restore([]float64{0, 1}); !floats.EqualApprox(got, []float64{mean, mean + scale}, 1e-12) {
 			t.Errorf("%s: %v, not %v + %v x", name, units, mean, scale)
 		}

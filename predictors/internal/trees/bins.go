@@ -24,8 +24,11 @@ type feature struct {
 }
 
 // cut returns the features that vary.
-func cut(ctx context.Context, e *kernel.Engine, o observations, bins int) ([]feature, error) {
-	x, limits := o.x, commonRanges(e, o)
+func (o Options) cut(ctx context.Context, e *kernel.Engine, seen observations) ([]feature, error) {
+	x, limits := seen.x, slices.Repeat([]interval{{math.Inf(-1), math.Inf(1)}}, len(seen.x[0]))
+	if o.CommonRange {
+		narrowToCommon(limits, e, seen)
+	}
 	features, sampled := make([]feature, len(limits)), sampleOf(x)
 	work := len(x) * len(features) * 64
 	e.Parallel(work, (len(features)+7)/8, func(task int) {
@@ -35,7 +38,7 @@ func cut(ctx context.Context, e *kernel.Engine, o observations, bins int) ([]fea
 			for i, row := range sampled {
 				sample[i] = limits[column].clamp(row[column])
 			}
-			features[column] = feature{column, edgesOf(sample, sorter.Order(sample), bins), make([]uint8, len(x))}
+			features[column] = feature{column, edgesOf(sample, sorter.Order(sample), o.Bins), make([]uint8, len(x))}
 		}
 	})
 	features = slices.DeleteFunc(features, func(f feature) bool { return len(f.edges) == 0 })

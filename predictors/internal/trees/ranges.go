@@ -17,12 +17,12 @@ type interval struct{ low, high float64 }
 
 func (r interval) clamp(v float64) float64 { return min(max(v, r.low), r.high) }
 
-// commonRanges returns for each feature the values that nearly every date spans, or all values if there are none.
+// narrowToCommon sets each feature's interval to the values that nearly every date spans, if there are any.
 //
 // Only these are split. Trimming piles up a date's outliers on one value, and standardising moves that pile, or the 1s
 // of a dummy, a little from date to date. A split out there picks dates, not assets, and learns one month's luck.
-func commonRanges(e *kernel.Engine, o observations) []interval {
-	byDate, common := make([][]interval, len(o.dates)), make([]interval, len(o.x[0]))
+func narrowToCommon(common []interval, e *kernel.Engine, o observations) {
+	byDate := make([][]interval, len(o.dates))
 	e.Parallel(len(o.x)*len(common)*8, len(o.dates), func(k int) {
 		if len(o.dates[k]) >= leastAssets {
 			byDate[k] = rangesOf(o.dates[k])
@@ -37,12 +37,10 @@ func commonRanges(e *kernel.Engine, o observations) []interval {
 		}
 		slices.Sort(lows)
 		slices.Sort(highs)
-		common[j] = interval{math.Inf(-1), math.Inf(1)}
 		if odd, last := len(lows)/datesPerOdd, len(lows)-1; last > 0 && lows[last-odd] < highs[odd] {
 			common[j] = interval{lows[last-odd], highs[odd]}
 		}
 	}
-	return common
 }
 
 func rangesOf(x [][]float64) []interval {

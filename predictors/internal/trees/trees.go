@@ -24,6 +24,7 @@ type Options struct {
 	Leaves       int     `option:"leaves" min:"2" max:"256" help:"the most leaves of a tree; the best splits come first"`
 	MinLeaf      *int    `option:"min_leaf" min:"1" help:"the fewest rows in a leaf; by default, about 5% of a tree's"`
 	Bins         int     `option:"bins" min:"2" max:"256" help:"the most intervals that a feature is cut into"`
+	CommonRange  bool    `option:"common_range" help:"split a feature only within the range that dates have in common"`
 	RowShare     float64 `option:"row_share" min:"0.01" max:"1" help:"the share of the rows drawn for each tree"`
 	FeatureShare float64 `option:"feature_share" min:"0.01" max:"1" help:"the share of the features drawn for each tree"`
 	Validation   float64 `option:"validation" min:"0" max:"0.9" help:"the share of dates, the last, that choose trees"`
@@ -32,8 +33,9 @@ type Options struct {
 // Defaults returns options that suit the weak signal in returns.
 func Defaults() Options {
 	return Options{
-		Options: target.Options{Target: target.Rank},
-		Trees:   100, LearningRate: 0.05, Depth: 3, Leaves: 32, Bins: 32, RowShare: 0.5, FeatureShare: 0.5,
+		Target: target.Rank,
+		Trees:  100, LearningRate: 0.05, Depth: 3, Leaves: 32, Bins: 32, CommonRange: true,
+		RowShare: 0.5, FeatureShare: 0.5,
 	}
 }
 
@@ -51,7 +53,7 @@ func (o Options) Boost(ctx context.Context, t risk.Training, penalty Penalty) (r
 		return risk.Trained{}, errors.New("the window has no returns to learn from")
 	}
 	engine := t.Kernel()
-	features, err := cut(ctx, engine, seen, o.Bins)
+	features, err := o.cut(ctx, engine, seen)
 	if err != nil {
 		return risk.Trained{}, err
 	}

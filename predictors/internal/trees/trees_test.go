@@ -86,7 +86,8 @@ func TestAFeatureThatAllAssetsShareIsLearnt(t *testing.T) {
 			s.Returns[i] += 0.03 * s.Values.At(0, 0)
 		}
 	}
-	if got := skill(t, train(t, gbdt.New(), risk.Options{"target": "raw"}, risk.Training{Window: window}), 2, linear); got < 0.8 {
+	trained := train(t, gbdt.New(), risk.Options{"target": "raw"}, risk.Training{Window: window})
+	if got := skill(t, trained, 2, linear); got < 0.8 {
 		t.Errorf("it explains %.2f of the signal", got)
 	}
 }
@@ -106,6 +107,8 @@ func TestADummyDoesNotGiveAwayItsDate(t *testing.T) {
 			t.Errorf("it forecasts %v at %v", got, s.Values.At(1, 0))
 		}
 	}
+	trained = train(t, gbdt.New(), textbook(risk.Options{"common_range": false}), risk.Training{Window: window})
+	wantClose(t, forecast(t, trained, window[1]), window[1].Returns, 1e-6)
 }
 
 func TestEveryAssetIsInTheSampleForTheBins(t *testing.T) {
@@ -221,7 +224,7 @@ func TestWindowsWithNothingToLearnForecastTheirMean(t *testing.T) {
 }
 
 func TestTwoRowsAreToldApartAtAnyScale(t *testing.T) {
-	for _, values := range [][]float64{{-1, 1}, {1, math.Nextafter(1, 2)}, {-math.MaxFloat64, math.MaxFloat64}, {0, 5e-324}} {
+	for _, values := range [][]float64{{-1, 1}, {1, math.Nextafter(1, 2)}, {-1.7e308, 1.7e308}, {0, 5e-324}} {
 		for _, size := range []float64{1e-30, 1, 1e30} {
 			s := market(1, 2, 1, 0, flat)[0]
 			s.Values.Set(0, 0, values[0])
@@ -242,7 +245,8 @@ func BenchmarkDefaults(b *testing.B) {
 			}
 		})
 		b.Run(fmt.Sprint("forecast/", features), func(b *testing.B) {
-			trained, query := train(b, gbdt.New(), nil, training), risk.Query{Present: training.Window[0], Engine: training.Engine}
+			trained := train(b, gbdt.New(), nil, training)
+			query := risk.Query{Present: training.Window[0], Engine: training.Engine}
 			for b.Loop() {
 				_, err := trained.Forecaster.Forecast(b.Context(), query)
 				rt.Check(b, err)

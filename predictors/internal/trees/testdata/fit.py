@@ -7,5 +7,5 @@ from sklearn import ensemble
 
 for line in sys.stdin:
     case = json.loads(line)
-    model = getattr(ensemble, case["regressor"])(**case["settings"]).fit(case["x"], case["y"])
+    model = getattr(ensemble, case["regressor"])(random_state=0, **case["settings"]).fit(case["x"], case["y"])
     print(json.dumps(model.predict(case["query"]).tolist()))
