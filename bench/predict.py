@@ -24,8 +24,13 @@ import predict_panels
 from peers import Array, header, row
 from predict_panels import Panel
 from scipy import stats
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.kernel_approximation import RBFSampler
+from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVR
 from threadpoolctl import threadpool_limits
 
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
@@ -52,6 +57,30 @@ def lightgbm(**settings: Any) -> Callable[[int], Any]:
 
 def histogram(**settings: Any) -> Callable[[int], Any]:
     return lambda _: HistGradientBoostingRegressor(random_state=1, **settings)
+
+
+class Combination:
+    """The mean of scikit-learn's regressions on one feature each."""
+
+    def fit(self, x: Array, y: Array) -> "Combination":
+        self.lines = [LinearRegression().fit(column[:, None], y) for column in x.T]
+        return self
+
+    def predict(self, x: Array) -> Array:
+        return np.array([line.predict(x[:, [j]]) for j, line in enumerate(self.lines)]).mean(axis=0)
+
+
+def linear(predictor: str, peer: str, regressor: Callable[[], Any], **given: object) -> list[Row]:
+    """Return a row with the peer's hyper-parameters, and one that also spends the time to choose its own."""
+    peers = [Peer(peer, lambda _: regressor())]
+    kept = {option: value for option, value in given.items() if option == "kernel"}
+    name = ", ".join([f"linear: {predictor}", *map(str, kept.values())])
+    tuned = [Row(f"{name}, validated", predictor, peers, kept)] if given else []
+    return [Row(name, predictor, peers, given), *tuned]
+
+
+def fourier_svr() -> Any:
+    return make_pipeline(RBFSampler(gamma=1e-3, n_components=256, random_state=1), LinearSVR(C=0.01, random_state=1))
 
 
 HISTOGRAM = Peer("HistGradientBoosting", histogram())
@@ -98,6 +127,16 @@ ROWS = [
     *[Row(name, name, [*PERCEPTRONS, *LIGHTGBM]) for name in ["ann", "dfn", "rnn", "lstm"]],
     same_network(layers=1, units=100, batch=200),  # the MLP's default
     same_network(layers=3, units=32, batch=256),  # ours
+    *linear("ols", "LinearRegression", LinearRegression),
+    *linear("combination", "LinearRegression on each", Combination),
+    *linear("ridge", "Ridge", lambda: Ridge(0.005), alpha=0.005),
+    *linear("lasso", "Lasso", lambda: Lasso(5e-4), alpha=5e-4),
+    *linear("elastic_net", "ElasticNet", lambda: ElasticNet(1e-3, l1_ratio=0.3), alpha=1e-3, l1_ratio=0.3),
+    *linear("pls", "PLSRegression", lambda: PLSRegression(2), components=2),
+    *linear("svr", "LinearSVR", lambda: LinearSVR(C=1e-3, random_state=1), c=1e-3, epsilon=0),
+    *linear("svr", "RBFSampler, LinearSVR", fourier_svr, kernel="rbf", c=0.01, epsilon=0, gamma=1e-3),
+    Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
+    Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
 ]
 
 

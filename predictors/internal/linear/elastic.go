@@ -16,13 +16,13 @@ type ElasticNet struct {
 	L1Ratio *float64 `option:"l1_ratio" min:"0" max:"1" help:"the lasso's share of the penalty; by default, validated"`
 }
 
-// grid stays under the least alpha that makes every coefficient 0, so the forecast is never constant by choice.
+// grid stays well under the least alpha that makes every coefficient 0, so the forecast is never constant by choice.
 // Returns are small, so the squared penalty counts only where l1_ratio is small too.
 func (n ElasticNet) grid(m *moments) grid {
 	const leastRatio = 0.001 // without a lasso, no alpha makes a coefficient 0
 	strongest := floats.Norm(m.cross(), math.Inf(1))
 	return grid{}.open("l1_ratio", n.L1Ratio, 0.01, 0.1, 0.7).openWith("alpha", n.Alpha, func(s setting) []float64 {
-		return scaled(strongest/max(s.value("l1_ratio", n.L1Ratio), leastRatio), 0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.005)
+		return scaled(strongest/max(s.value("l1_ratio", n.L1Ratio), leastRatio), 0.25, 0.1, 0.05, 0.02, 0.005)
 	})
 }
 

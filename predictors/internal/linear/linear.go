@@ -43,7 +43,7 @@ type solver func(setting) (w []float64, converged bool)
 func Train(ctx context.Context, t risk.Training, learnt target.Options, method Method) (risk.Trained, error) {
 	window, units := learnt.Apply(t.Window)
 	engine := t.Kernel()
-	folds, err := measure(ctx, engine, window)
+	folds, state, err := measure(ctx, engine, window, t.State)
 	if err != nil {
 		return risk.Trained{}, err
 	}
@@ -52,7 +52,7 @@ func Train(ctx context.Context, t risk.Training, learnt target.Options, method M
 		return risk.Trained{}, errOverflow
 	}
 
-	var trained risk.Trained
+	trained := risk.Trained{State: state}
 	grid := method.grid(whole)
 	switch trained.Chosen = grid.middle(); {
 	case len(grid.settings()) == 1:

@@ -48,7 +48,8 @@ func (m model) with(more map[string]float64) model {
 
 func TestWhatIsChosenCanBeGiven(t *testing.T) {
 	p := draw(2, 15, 40, 9, collinear)
-	for k, names := range []string{"", "", "alpha", "alpha", "alpha l1_ratio", "components", "c epsilon", "c epsilon gamma"} {
+	chosen := []string{"", "", "alpha", "alpha", "alpha l1_ratio", "components", "c epsilon", "c epsilon gamma"}
+	for k, names := range chosen {
 		open := defaults[k].train(t, p)
 		rt.Equal(t, "the chosen", strings.Join(slices.Sorted(maps.Keys(open.Chosen)), " "), names)
 		given := defaults[k].with(open.Chosen).train(t, p)
@@ -102,6 +103,23 @@ func TestThreadsChangeNoBit(t *testing.T) {
 		rt.Check(t, err)
 		e.Rest()
 		rt.Equal(t, m.Name, got, forecast(t, m.train(t, p), p.present()))
+	}
+}
+
+func TestStateChangesNoBit(t *testing.T) {
+	p, m := draw(6, 16, 30, 8, collinear), model{Name: "lasso"}
+	state := m.train(t, p[:15]).State
+	for name, c := range map[string]struct {
+		panel
+		state risk.State
+	}{
+		"the next window":         {p[1:16], state},
+		"other data on its dates": {draw(7, 14, 30, 8, nil), state},
+		"a state that is cut":     {p, state[:len(state)-3]},
+	} {
+		warm, err := m.predictor(t).Train(t.Context(), risk.Training{Window: c.window(), State: c.state})
+		rt.Check(t, err)
+		rt.Equal(t, name, warm, m.train(t, c.panel))
 	}
 }
 

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,52 +22,59 @@ type fold struct {
 	within kernel.Matrix
 }
 
+func isKnown(r float64) bool { return !math.IsNaN(r) }
+
 // withReturns returns the cross-sections that have any return.
 func withReturns(window []risk.CrossSection) []risk.CrossSection {
 	return slices.DeleteFunc(slices.Clone(window), func(s risk.CrossSection) bool {
-		return !slices.ContainsFunc(s.Returns, func(r float64) bool { return !math.IsNaN(r) })
+		return !slices.ContainsFunc(s.Returns, isKnown)
 	})
 }
 
-// measure reads the window once, and returns at least one fold.
-func measure(ctx context.Context, e *kernel.Engine, window []risk.CrossSection) ([]fold, error) {
+// measure returns at least one fold, and the state that spares the next window the dates that it shares with this one.
+func measure(ctx context.Context, e *kernel.Engine, window []risk.CrossSection, last risk.State) (
+	[]fold, risk.State, error,
+) {
 	if window = withReturns(window); len(window) == 0 {
-		return nil, errNoReturns
+		return nil, nil, errNoReturns
 	}
 	folds, width := make([]fold, min(len(window), mostFolds)), window[0].Values.Cols+1
+	known, records := recall(last, width+1), make([][]byte, len(window))
 	e.Parallel(len(window)*window[0].Values.Rows*width*width, len(folds), func(k int) {
 		folds[k].within = kernel.NewMatrix(width, width)
 		room := newProducts(e.Serial(), width+1)
-		for _, s := range window[k*len(window)/len(folds) : (k+1)*len(window)/len(folds)] {
-			if ctx.Err() == nil {
-				folds[k].add(room, s)
-			}
+		for date := k * len(window) / len(folds); date < (k+1)*len(window)/len(folds) && ctx.Err() == nil; date++ {
+			s := window[date]
+			first := slices.IndexFunc(s.Returns, isKnown)
+			origin := append(slices.Clone(s.Values.Row(first)), s.Returns[first])
+			records[date] = known.fill(room.sums, s, func() { sumAround(origin, room, s) })
+			folds[k].add(origin, room.sums)
 		}
 	})
-	return folds, ctx.Err()
+	return folds, save(records), ctx.Err()
 }
 
-// add takes in a date. It sums around the date's first row, so a constant feature has a variance of exactly 0, and one
-// that is far from 0 loses no digits.
-func (f *fold) add(room *products, s risk.CrossSection) {
-	var origin []float64
+// sumAround sums the products of a date's features, its target and 1. The origin is one of its rows, so a constant
+// feature has a variance of exactly 0, and one that is far from 0 loses no digits.
+func sumAround(origin []float64, room *products, s risk.CrossSection) {
 	features := s.Values.Cols
 	room.reset()
 	for i, r := range s.Returns {
-		if math.IsNaN(r) {
-			continue
+		if isKnown(r) {
+			row := room.next()
+			floats.SubTo(row[:features], s.Values.Row(i), origin[:features])
+			row[features], row[features+1] = r-origin[features], 1
 		}
-		if origin == nil {
-			origin = append(slices.Clone(s.Values.Row(i)), r)
-		}
-		row := room.next()
-		floats.SubTo(row[:features], s.Values.Row(i), origin[:features])
-		row[features], row[features+1] = r-origin[features], 1
 	}
-	products := room.total()
-	sums, count := products.Row(features + 1)[:features+1], products.At(features+1, features+1)
+	room.total()
+}
+
+// add takes in a date's products, and keeps their origin.
+func (f *fold) add(origin []float64, products kernel.Matrix) {
+	width := len(origin)
+	sums, count := products.Row(width)[:width], products.At(width, width)
 	for i, sum := range sums {
-		floats.Add(f.within.Row(i), products.Row(i)[:features+1])
+		floats.Add(f.within.Row(i), products.Row(i)[:width])
 		floats.AddScaled(f.within.Row(i), -sum/count, sums)
 	}
 	floats.AddScaled(origin, 1/count, sums)
@@ -134,10 +142,7 @@ func (m *moments) spread() (sum float64) {
 	for j := range m.features {
 		sum += m.variance(j)
 	}
-	if sum == 0 {
-		return 1
-	}
-	return sum
+	return cmp.Or(sum, 1)
 }
 
 func (m *moments) intercept(w []float64) float64 { return m.mean[m.features] - dot(w, m.mean) }

@@ -43,7 +43,8 @@ func fromScikitLearn(t *testing.T, cases []peerCase) (forecasts [][]float64) {
 	rt.Check(t, err)
 	python := cmp.Or(os.Getenv("HYFA_PYTHON"), "python3")
 	command := exec.Command(python, "-B", "testdata/sklearn_forecasts.py")
-	command.Env, command.Stdin, command.Stderr = append(os.Environ(), "OMP_NUM_THREADS=1"), bytes.NewReader(request), t.Output()
+	command.Env = append(os.Environ(), "OMP_NUM_THREADS=1")
+	command.Stdin, command.Stderr = bytes.NewReader(request), t.Output()
 	reply, err := command.Output()
 	if err != nil && exec.Command(python, "-c", "import sklearn").Run() != nil {
 		t.Skip("HYFA_PYTHON or python3 must have scikit-learn")

@@ -10,7 +10,7 @@ type Ridge struct {
 // grid is in the unit that halves the coefficient of a typical feature that is unlike the others.
 func (r Ridge) grid(m *moments) grid {
 	unit := m.count * m.spread() / float64(max(m.features, 1))
-	return grid{}.open("alpha", r.Alpha, scaled(unit, 10, 3, 1, 0.3, 0.1, 0.01, 0.001)...)
+	return grid{}.open("alpha", r.Alpha, scaled(unit, 10, 3, 1, 0.3, 0.05, 0.005)...)
 }
 
 func (r Ridge) solver(_ context.Context, m *moments, _ bool) solver {

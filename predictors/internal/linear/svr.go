@@ -1,9 +1,9 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -46,7 +46,8 @@ func (s SVR) Fit(ctx context.Context, t risk.Training, learnt target.Options) (r
 	if len(m.window) == 0 {
 		return risk.Trained{}, errNoReturns
 	}
-	if m.stack(); !(m.spread+dot(m.y, m.y) < math.Inf(1)) {
+	m.stack(1)
+	if m.spread = spreadOf(m.engine, m.features); !(m.spread+dot(m.y, m.y) < math.Inf(1)) {
 		return risk.Trained{}, errOverflow
 	}
 
@@ -94,15 +95,21 @@ type machine struct {
 	waves *waves
 }
 
-func (m *machine) stack() {
+// stack takes every stride-th row of each date that has a return.
+func (m *machine) stack(stride int) {
 	rows, width := 0, m.window[0].Values.Cols
 	for _, s := range m.window {
-		rows += len(s.Returns)
+		rows += len(s.Returns)/stride + 1
 	}
 	m.features, m.y = kernel.NewMatrix(rows, width+1), make([]float64, 0, rows)
 	for _, s := range m.window {
+		skip := 0
 		for i, r := range s.Returns {
-			if !math.IsNaN(r) {
+			if !isKnown(r) {
+				continue
+			}
+			if skip--; skip < 0 {
+				skip = stride - 1
 				row := m.features.Row(len(m.y))
 				row[copy(row, s.Values.Row(i))] = 1
 				m.y = append(m.y, r)
@@ -111,7 +118,7 @@ func (m *machine) stack() {
 		m.ends = append(m.ends, len(m.y))
 	}
 	m.features = m.features.Slice(0, len(m.y))
-	m.x, m.spread = m.features, spreadOf(m.engine, m.features)
+	m.x = m.features
 }
 
 // spreadOf returns the sum of the variances of the columns of x, of which the last is ones; or 1 if none varies.
@@ -126,10 +133,7 @@ func spreadOf(e *kernel.Engine, x kernel.Matrix) (spread float64) {
 			spread += variance
 		}
 	}
-	if spread == 0 {
-		return 1
-	}
-	return spread
+	return cmp.Or(spread, 1)
 }
 
 // grid follows the sizes of the data. The unit of c roughly halves the coefficient of a typical feature.
@@ -167,19 +171,26 @@ func (m *machine) lift(ctx context.Context, s setting) bool {
 	return true
 }
 
-// validate returns the setting whose rough fit to the earlier dates errs least on the later ones.
+// validate returns the setting whose rough fit to the earlier dates errs least on the later ones. It thins a large
+// window, in which the noise of dates outweighs that of rows.
 func (m *machine) validate(ctx context.Context, settings []setting) setting {
+	const leastRows, rowsPerFeature = 8000, 200
+	pilot := &machine{SVR: m.SVR, engine: m.engine, window: m.window, seed: m.seed}
+	pilot.stack(max(1, len(m.y)/max(leastRows, rowsPerFeature*m.features.Cols)))
 	earlier, _ := target.Split(m.window, heldShare)
-	first, misses := m.ends[len(earlier)-1], make([]float64, len(settings))
+	first, misses := pilot.ends[len(earlier)-1], make([]float64, len(settings))
 	var fit *tube
 	for k := 0; k < len(settings) && ctx.Err() == nil; k++ {
-		if m.lift(ctx, settings[k]) || fit == nil {
-			fit = newTube(m.engine, m.x.Slice(0, first), m.y[:first])
+		if pilot.lift(ctx, settings[k]) || fit == nil {
+			fit = newTube(m.engine, pilot.x.Slice(0, first), pilot.y[:first])
 		}
-		fit.solve(ctx, m.cost(settings[k]), 1)
-		for date := len(earlier); date < len(m.ends); date++ {
-			from, to := m.ends[date-1], m.ends[date]
-			misses[k] += absoluteMiss(times(m.engine, kernel.NewMatrix(1, to-from), m.x.Slice(from, to), fit.w), m.y[from:to])
+		cost := m.cost(settings[k])
+		cost.c *= float64(len(m.y)) / float64(first) // so that the penalty weighs as it will on the whole window
+		fit.solve(ctx, cost, roughStages)
+		for date := len(earlier); date < len(pilot.ends); date++ {
+			from, to := pilot.ends[date-1], pilot.ends[date]
+			forecasts := times(m.engine, kernel.NewMatrix(1, to-from), pilot.x.Slice(from, to), fit.w)
+			misses[k] += absoluteMiss(forecasts, pilot.y[from:to])
 		}
 	}
 	return settings[floats.MinIdx(misses)]
@@ -198,11 +209,8 @@ func absoluteMiss(forecasts, y []float64) (sum float64) {
 
 // typicalSize returns the mean absolute value, or 1 if all are 0.
 func typicalSize(y []float64) (size float64) {
-	if !slices.ContainsFunc(y, func(v float64) bool { return v != 0 }) {
-		return 1
-	}
 	for _, v := range y {
 		size += math.Abs(v)
 	}
-	return size / float64(len(y))
+	return cmp.Or(size/float64(len(y)), 1)
 }

@@ -17,6 +17,7 @@ const (
 	firstWidth = 0.25 // of the target's typical size
 	narrowing  = 8
 
+	roughStages  = 1 // enough to compare settings
 	exactStages  = 7 // to a width of a millionth
 	kernelStages = 3 // random features err by far more than this leaves
 
@@ -76,17 +77,18 @@ func (t *tube) solve(ctx context.Context, cost cost, stages int) bool {
 	t.cost, t.width = cost, firstWidth*t.size
 	t.refresh()
 	converged := t.settle(ctx, t.all, false)
-	for stage := 2; stage <= stages && ctx.Err() == nil; stage++ {
-		converged = t.narrow(ctx, stage == exactStages)
+	if stages > roughStages {
+		t.narrow(ctx, 1, false) // this leaves so few rows near a bend that the later stages can share them
+		converged = t.narrow(ctx, stages-2, stages == exactStages)
 	}
 	return converged
 }
 
-// narrow runs a stage on the rows near a bend, and again with any other row that turns out to change its piece.
-func (t *tube) narrow(ctx context.Context, exact bool) (converged bool) {
+// narrow runs stages on the rows near a bend, and again with any other row that turns out to change its piece.
+func (t *tube) narrow(ctx context.Context, stages int, exact bool) (converged bool) {
 	const rowsPerColumn = 10 // about the fewest to take
 	reach := max(t.width, t.size*float64(rowsPerColumn*len(t.w))/float64(len(t.y)))
-	t.width /= narrowing
+	from := t.width
 	var near []int
 	taken, before := make([]bool, len(t.y)), slices.Clone(t.all.pieces)
 	for round := 0; ctx.Err() == nil; round++ {
@@ -104,7 +106,11 @@ func (t *tube) narrow(ctx context.Context, exact bool) (converged bool) {
 			copy(s.x.Row(k), t.all.x.Row(i))
 			s.residuals[k], s.pieces[k] = t.all.residuals[i], t.all.pieces[i]
 		}
-		converged = t.settle(ctx, s, exact)
+		t.width = from
+		for stage := 1; stage <= stages; stage++ {
+			t.width /= narrowing
+			converged = t.settle(ctx, s, exact && stage == stages)
+		}
 		for k, i := range near {
 			t.all.pieces[i] = s.pieces[k]
 		}
@@ -152,24 +158,25 @@ func one(condition bool) piece {
 //
 // Its first step trusts the pieces of the stage before, which in the late stages are already the right ones.
 func (t *tube) settle(ctx context.Context, s sample, exact bool) (converged bool) {
-	const few, still = 50, 1e-6
+	const few, still = 5, 1e-6
 	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
-		direction := t.newton(s)
+		direction, start := t.newton(s)
 		moves := times(t.engine, s.moves, s.x, direction)
-		length := t.search(s, direction, moves)
+		length := t.search(s, direction, moves, start)
 		floats.AddScaled(t.w, length, direction)
 		floats.AddScaled(s.residuals, -length, moves)
 		changed, bent := t.place(s)
 		if changed == 0 && (length == 1 || length*floats.Norm(moves, math.Inf(1)) <= still*t.width) ||
-			!exact && changed*few <= bent && math.Abs(length-1) < 0.2 {
+			!exact && changed*few <= bent-len(t.w) && math.Abs(length-1) < 0.2 {
 			return true
 		}
 	}
 	return false
 }
 
-// newton returns the step to the minimum of the quadratic that the present pieces make.
-func (t *tube) newton(s sample) []float64 {
+// newton returns the step to the minimum of the quadratic that the present pieces make, and the slope, over c, with
+// which it starts.
+func (t *tube) newton(s sample) (direction []float64, start float64) {
 	columns := len(t.w)
 	t.products.reset()
 	for i, p := range s.pieces {
@@ -186,20 +193,20 @@ func (t *tube) newton(s sample) []float64 {
 		curvature.Set(j, j, curvature.At(j, j)*(1+2*collinear))
 	}
 	t.factored.factor(curvature, upTo(columns), t.width/t.c)
-	return t.factored.solve(downhill)
+	direction = t.factored.solve(downhill)
+	return direction, -dot(direction, downhill) / t.width
 }
 
 // search returns a multiple of the direction at which the loss has nearly stopped falling, and is not yet rising.
-func (t *tube) search(s sample, direction, moves []float64) float64 {
-	const mostTries, nearly, level = 100, 0.1, 1e-6
+func (t *tube) search(s sample, direction, moves []float64, start float64) float64 {
+	const mostTries, nearly, level = 60, 0.1, 1e-6
+	if !(start < 0) {
+		return 0
+	}
 	// The slope, over c, of the penalty and of the rows outside the sample is base + length·growth.
 	base, growth := dot(t.w, direction)/t.c-dot(t.pull, direction), dot(direction, direction)/t.c
 	for i, p := range s.pieces {
 		base += float64(p/beyond) * moves[i]
-	}
-	start, _ := t.slope(s.residuals, moves, 0)
-	if start += base; !(start < 0) {
-		return 0
 	}
 	low, high, length := 0.0, math.Inf(1), 1.0
 	for range mostTries {

@@ -45,7 +45,7 @@ func (w *waves) count() int { return 2 * w.directions.Cols }
 
 // at sets the first columns of dst to the waves of the first columns of x.
 func (w *waves) at(ctx context.Context, e *kernel.Engine, dst, x kernel.Matrix) {
-	const rowsPerTask, sineCost = 1024, 50
+	const rowsPerTask, sineCost = 1024, 20
 	x.Cols = w.directions.Rows
 	height := 1 / math.Sqrt(float64(w.directions.Cols))
 	e.Parallel(x.Rows*w.count()*sineCost, (x.Rows+rowsPerTask-1)/rowsPerTask, func(task int) {
@@ -57,12 +57,23 @@ func (w *waves) at(ctx context.Context, e *kernel.Engine, dst, x kernel.Matrix) 
 			for i := range block.Rows {
 				row := dst.Row(from + i)[:w.count()]
 				for k, phase := range phases.Row(i) {
-					row[2*k], row[2*k+1] = math.Sincos(phase)
+					row[2*k], row[2*k+1] = sinCos(phase)
 				}
 				floats.Scale(height, row)
 			}
 		}
 	})
+}
+
+// sinCos is math.Sincos to within a millionth, and several times faster for having no branch: it sums Taylor's series
+// for half the angle.
+func sinCos(angle float64) (sin, cos float64) {
+	turns := angle * (0.5 / math.Pi)
+	x := math.Pi * (turns - math.RoundToEven(turns))
+	q := x * x
+	s := x * (1 - q*(1.0/6-q*(1.0/120-q*(1.0/5040-q*(1.0/362880-q*(1.0/39916800))))))
+	c := 1 - q*(1.0/2-q*(1.0/24-q*(1.0/720-q*(1.0/40320-q*(1.0/3628800)))))
+	return 2 * s * c, 1 - 2*s*s
 }
 
 // curved is the forecaster that is linear in the waves.
