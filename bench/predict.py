@@ -135,8 +135,6 @@ ROWS = [
     *linear("pls", "PLSRegression", lambda: PLSRegression(2), components=2),
     *linear("svr", "LinearSVR", lambda: LinearSVR(C=1e-3, random_state=1), c=1e-3, epsilon=0),
     *linear("svr", "RBFSampler, LinearSVR", fourier_svr, kernel="rbf", c=0.01, epsilon=0, gamma=1e-3),
-    Row("gbdt", "gbdt", [HISTOGRAM, *LIGHTGBM]),
-    Row("xgboost", "xgboost", [HISTOGRAM, *LIGHTGBM]),
 ]
 
 

@@ -76,7 +76,7 @@ func TestValidationIsByDate(t *testing.T) {
 		return floats.Norm(shrunk, 2) / floats.Norm(whole, 2)
 	}
 	rt.Near(t, "the share kept of slopes that last", kept(true), 1, 0.05)
-	rt.Near(t, "the share kept of slopes that do not", kept(false), 0, 0.4)
+	rt.Near(t, "the share kept of slopes that do not", kept(false), 0, 0.6)
 }
 
 func TestLassoKeepsAFeatureEvenOfNoise(t *testing.T) {

@@ -126,3 +126,22 @@ func TestSVRMeetsTheConditionsOfAMinimum(t *testing.T) {
 		}
 	}
 }
+
+// With one more feature the minimum can only fall, whatever its units.
+func TestSVRTakesAFeatureInLargeUnits(t *testing.T) {
+	const c, epsilon = 0.1, 0.3
+	loss := func(seed uint64, unit float64) float64 {
+		p := draw(seed, 3, 200, 6, func(row []float64, _ int) { row[2] = unit * math.Exp(row[2]) })
+		trained := model{"svr", risk.Options{"c": c, "epsilon": epsilon}}.train(t, p)
+		x, y := risk.Stack(p.window())
+		w, b := coefficients(t, trained, x.Cols)
+		sum := (floats.Dot(w, w) + b*b) / 2
+		for i, fit := range forecast(t, trained, x) {
+			sum += c * max(0, math.Abs(y[i]-fit)-epsilon)
+		}
+		return sum
+	}
+	for seed := range uint64(20) {
+		rt.Near(t, "the rise in the loss", max(0, loss(seed, 1e10)-loss(seed, 0)), 0, 1e-7)
+	}
+}

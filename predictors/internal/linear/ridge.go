@@ -7,10 +7,11 @@ type Ridge struct {
 	Alpha *float64 `option:"alpha" min:"0" max:"1e100" help:"the penalty on squared coefficients; by default, validated"`
 }
 
-// grid is in the unit that halves the coefficient of a typical feature that is unlike the others.
+// grid starts at the alpha that halves the coefficient of a typical feature that is unlike the others. More would gain
+// little in squared error, and rank the assets by whatever most features share.
 func (r Ridge) grid(m *moments) grid {
 	unit := m.count * m.spread() / float64(max(m.features, 1))
-	return grid{}.open("alpha", r.Alpha, scaled(unit, 10, 3, 1, 0.3, 0.05, 0.005)...)
+	return grid{}.open("alpha", r.Alpha, scaled(unit, 1, 0.3, 0.1, 0.03, 0.005)...)
 }
 
 func (r Ridge) solver(_ context.Context, m *moments, _ bool) solver {

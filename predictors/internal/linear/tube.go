@@ -209,7 +209,7 @@ func (t *tube) search(s sample, direction, moves []float64, start float64) float
 		base += float64(p/beyond) * moves[i]
 	}
 	low, high, length := 0.0, math.Inf(1), 1.0
-	for range mostTries {
+	for try := range mostTries {
 		slope, curvature := t.slope(s.residuals, moves, length)
 		switch slope += base + length*growth; {
 		case slope > -level*start:
@@ -220,10 +220,22 @@ func (t *tube) search(s sample, direction, moves []float64, start float64) float
 			return length
 		}
 		if length -= (slope - start*nearly/10) / (curvature + growth); !(low < length && length < high) {
-			length = (low + min(high, 3*low+1)) / 2
+			length = between(low, high, try)
 		}
 	}
 	return low
+}
+
+// between bisects in the exponent, since a feature in large units can put the length at any order of magnitude.
+func between(low, high float64, try int) float64 {
+	switch {
+	case low == 0:
+		return math.Ldexp(high, -1-try)
+	case math.IsInf(high, 1):
+		return math.Ldexp(low, 1+try)
+	default:
+		return math.Sqrt(low * high)
+	}
 }
 
 // slope returns the first two derivatives of the rows' loss, some way along a step that moves their fits.
