@@ -104,10 +104,11 @@ def perceptron(**settings: Any) -> Callable[[int], Any]:
     return lambda _: MLPRegressor(random_state=1, **settings)
 
 
+PENALISED = perceptron(hidden_layer_sizes=[32], alpha=3, batch_size=512, max_iter=10)
 PERCEPTRONS = [
     Peer("MLP, default", perceptron()),
     Peer("MLP, on ranks", perceptron(), ranked=True),
-    Peer("MLP, tuned, on ranks", perceptron(hidden_layer_sizes=[32], alpha=3, batch_size=512, max_iter=10), ranked=True),
+    Peer("MLP, tuned, on ranks", PENALISED, ranked=True),
 ]
 
 
