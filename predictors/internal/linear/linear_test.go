@@ -180,26 +180,13 @@ func TestRefusals(t *testing.T) {
 	rt.Fails(t, err, "gamma", `kernel = "rbf"`)
 }
 
-// countdown is a context that is cancelled once it has been asked so many times.
-type countdown struct {
-	context.Context
-	left int
-}
-
-func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestCancellationMidwayGivesNoForecaster(t *testing.T) {
 	training := risk.Training{Window: draw(1, 3, 40, 4, nil).window(), Engine: kernel.New(1)}
 	for _, m := range defaults {
 		for asks := 0; ; asks += 1 + asks/2 {
-			ctx := &countdown{t.Context(), asks}
+			ctx := &rt.Countdown{Context: t.Context(), Left: asks}
 			_, err := m.predictor(t).Train(ctx, training)
-			if ctx.left >= 0 {
+			if ctx.Left >= 0 {
 				break
 			}
 			rt.Equal(t, m.Name, err, context.Canceled)

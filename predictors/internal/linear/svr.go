@@ -174,7 +174,7 @@ func (m *machine) lift(ctx context.Context, s setting) bool {
 // validate returns the setting whose rough fit to the earlier dates errs least on the later ones. It thins a large
 // window, in which the noise of dates outweighs that of rows.
 func (m *machine) validate(ctx context.Context, settings []setting) setting {
-	const leastRows, rowsPerFeature = 8000, 200
+	const leastRows, rowsPerFeature = 5000, 200
 	pilot := &machine{SVR: m.SVR, engine: m.engine, window: m.window, seed: m.seed}
 	pilot.stack(max(1, len(m.y)/max(leastRows, rowsPerFeature*m.features.Cols)))
 	earlier, _ := target.Split(m.window, heldShare)

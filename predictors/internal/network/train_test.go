@@ -212,24 +212,11 @@ func TestFeaturesMayHaveAnyUnits(t *testing.T) {
 	})
 }
 
-// countdown is a context that is cancelled after it has been asked so many times.
-type countdown struct {
-	context.Context
-	left int
-}
-
-func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestCancellingStopsTrainingAndForecasts(t *testing.T) {
 	sections := market(7, 20, 0, 0.1, linear)
 	for _, options := range []risk.Options{{}, {"epochs": 1 << 30}} {
 		eachPredictor(t, options, func(t *testing.T, p risk.Predictor) {
-			_, err := p.Train(&countdown{t.Context(), 5}, training(sections))
+			_, err := p.Train(&rt.Countdown{Context: t.Context(), Left: 5}, training(sections))
 			rt.Equal(t, "training is cancelled", errors.Is(err, context.Canceled), true)
 		})
 	}
