@@ -67,7 +67,7 @@ class Combination:
         return self
 
     def predict(self, x: Array) -> Array:
-        return np.array([line.predict(x[:, [j]]) for j, line in enumerate(self.lines)]).mean(axis=0)
+        return np.asarray(np.mean([line.predict(x[:, [j]]) for j, line in enumerate(self.lines)], axis=0), np.float64)
 
 
 def linear(predictor: str, peer: str, regressor: Callable[[], Any], **given: object) -> list[Row]:

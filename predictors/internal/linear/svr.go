@@ -36,10 +36,18 @@ type SVR struct {
 // NewSVR returns the default options.
 func NewSVR() SVR { return SVR{Kernel: kernelLinear, RandomFeatures: 256} }
 
+// Plan refuses an option that would have no effect.
+func (s SVR) Plan(risk.Shape) (risk.Plan, error) {
+	if s.Gamma != nil && s.Kernel != kernelRBF {
+		return risk.Plan{}, risk.OptionErrorf("gamma", `needs kernel = "rbf"`)
+	}
+	return risk.Plan{}, nil
+}
+
 // Fit trains on the window.
 func (s SVR) Fit(ctx context.Context, t risk.Training, learnt target.Options) (risk.Trained, error) {
-	if s.Gamma != nil && s.Kernel != kernelRBF {
-		return risk.Trained{}, risk.OptionErrorf("gamma", `needs kernel = "rbf"`)
+	if _, err := s.Plan(risk.Shape{}); err != nil {
+		return risk.Trained{}, err
 	}
 	window, units := learnt.Apply(t.Window)
 	m := &machine{SVR: s, engine: t.Kernel(), window: withReturns(window), seed: t.Seed}
@@ -174,7 +182,7 @@ func (m *machine) lift(ctx context.Context, s setting) bool {
 // validate returns the setting whose rough fit to the earlier dates errs least on the later ones. It thins a large
 // window, in which the noise of dates outweighs that of rows.
 func (m *machine) validate(ctx context.Context, settings []setting) setting {
-	const leastRows, rowsPerFeature = 5000, 200
+	const leastRows, rowsPerFeature = 8000, 200
 	pilot := &machine{SVR: m.SVR, engine: m.engine, window: m.window, seed: m.seed}
 	pilot.stack(max(1, len(m.y)/max(leastRows, rowsPerFeature*m.features.Cols)))
 	earlier, _ := target.Split(m.window, heldShare)
