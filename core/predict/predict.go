@@ -129,6 +129,7 @@ type Forecast struct {
 
 	Features []int                // that were used; nil is all
 	Chosen   []map[string]float64 // by each predictor; nil unless they were trained for it
+	Seconds  float64              // that they took to train and forecast, with the transfer of data
 	Score
 }
 
@@ -172,6 +173,14 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 	r.Warnings = w.warnings
 	r.Portfolios, err = r.sortPortfolios(ctx, &s)
 	return r, err
+}
+
+// Seconds returns the predictors' wall time over all the forecasts.
+func (s Series) Seconds() (sum float64) {
+	for _, f := range s.Forecasts {
+		sum += f.Seconds
+	}
+	return sum
 }
 
 func (s Series) scores() (scores []Score) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
@@ -15,21 +16,34 @@ import (
 // sortWork is what ranking costs for each asset, in the multiply-adds by which an engine shares out work.
 const sortWork = 200
 
+// room is the memory that ranking reuses, as importance ranks once for each feature and date.
+type room struct {
+	order          rank.Order
+	quantiles      []rank.Group
+	values, sorted []float64
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
 // score holds several forecasts against one outcome. Forecasts that are all alike know nothing, and score 0.
 func (w *walk) score(forecasts [][]float64, outcome []float64) []Score {
 	var earned rank.Order
 	earned.Sort(outcome)
 	scores := make([]Score, len(forecasts))
 	w.engine.Parallel(len(forecasts)*len(outcome)*sortWork, len(forecasts), func(k int) {
-		var order rank.Order
+		room := rooms.Get().(*room)
+		defer rooms.Put(room)
+		order := &room.order
 		order.Sort(forecasts[k])
 		switch {
 		case !earned.Varies():
 			scores[k] = Score{math.NaN(), math.NaN()}
 		case order.Varies():
-			quantiles := make([]rank.Group, min(w.Quantiles, order.Len()))
+			count := min(w.Quantiles, order.Len())
+			room.quantiles = slices.Grow(room.quantiles[:0], count)[:count]
+			quantiles := room.quantiles
 			order.Split(quantiles)
-			scores[k].RankIC, _ = rank.Spearman(&order, &earned)
+			scores[k].RankIC, _ = rank.Spearman(order, &earned)
 			scores[k].LongShort = meanReturn(quantiles[len(quantiles)-1], outcome) - meanReturn(quantiles[0], outcome)
 		}
 	})

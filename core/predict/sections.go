@@ -8,7 +8,6 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
 	"hyfa.dev/hyfa/core/kernel"
-	"hyfa.dev/hyfa/core/rank"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -85,12 +84,14 @@ func (s *sections) eachFeature(do func(f int)) {
 }
 
 func standardize(values []float64, column data.RawColumn) {
-	var order rank.Order
-	if order.Sort(values); column.Standardize == data.Rank {
-		order.Scores(values)
+	r := rooms.Get().(*room)
+	defer rooms.Put(r)
+	if r.order.Sort(values); column.Standardize == data.Rank {
+		r.order.Scores(values)
 		return
 	}
-	column.Standardized(values, slices.Clone(values), order.AppendSorted(nil, values))
+	r.values, r.sorted = append(r.values[:0], values...), r.order.AppendSorted(r.sorted[:0], values)
+	column.Standardized(values, r.values, r.sorted)
 }
 
 // labels returns what the assets earned from the k-th cross-section to the next, as screened by the close of that.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
@@ -50,7 +51,7 @@ func (w *walk) pass(
 		without = make([][]Score, len(w.features))
 	}
 	round := session.Round{
-		Features: w.features, Window: w.Window, Blank: blank, Seed: w.Seed, Threads: w.Workers, Tuning: w.Tuning,
+		Features: w.features, Window: w.Window, Seed: w.Seed, Threads: w.Workers, Tuning: w.Tuning,
 	}
 	for k := max(0, w.First-w.Window-risk.MostLags); k < w.First; k++ {
 		section := w.at(k)
@@ -64,7 +65,11 @@ func (w *walk) pass(
 			round.Use = use(k - w.First)
 		}
 		w.engine.Rest()
-		f, blanked, err := w.ask(ctx, predictors, round, k)
+		f, err := w.forecast(ctx, predictors, round, k)
+		var blanked [][]float64
+		if err == nil && blank {
+			blanked, err = ensemble(predictors).blanked(ctx, round, present)
+		}
 		if err != nil {
 			return s, nil, fmt.Errorf("at the close of %s: %w", data.FormatDate(present.Date), err)
 		}
@@ -88,38 +93,23 @@ func (w *walk) pass(
 	return s, without, nil
 }
 
-// ask returns the mean of the predictors' answers to the round of the k-th cross-section.
-func (w *walk) ask(
-	ctx context.Context, predictors []session.Predictor, round session.Round, k int,
-) (f Forecast, blanked [][]float64, _ error) {
+// forecast asks about the k-th cross-section, which ends the round.
+func (w *walk) forecast(ctx context.Context, e ensemble, round session.Round, k int) (Forecast, error) {
 	present, learnt := round.Sections[len(round.Sections)-1], min(k, w.Window)
-	f = Forecast{Row: w.Rows[k], Made: present.Date, Assets: present.Assets, Features: round.Use}
+	f := Forecast{Row: w.Rows[k], Made: present.Date, Assets: present.Assets, Features: round.Use}
 	if f.Periods = float64(f.Row-w.Rows[k-learnt]) / float64(learnt); f.Row < len(w.Panel.Dates) {
 		f.First = w.Panel.Dates[f.Row]
 	}
 	if len(f.Assets) == 0 {
-		return f, nil, errors.New("no asset that can be bought has a feature")
+		return f, errors.New("no asset that can be bought has a feature")
 	}
-	means := make([][]float64, 1)
-	if round.Blank {
-		means = make([][]float64, 1+len(w.features))
+	began := time.Now()
+	answers, err := e.ask(ctx, round, present)
+	if err != nil {
+		return f, err
 	}
-	for i := range means {
-		means[i] = make([]float64, len(f.Assets))
-	}
-	for _, p := range predictors {
-		answer, err := p.Predict(ctx, round)
-		if err != nil {
-			return f, nil, err
-		}
-		if err := answer.Check(round); err != nil {
-			return f, nil, session.Testify(p, err)
-		}
-		for k, returns := range append([][]float64{answer.Returns}, answer.Blanked...) {
-			for i, r := range returns {
-				means[k][i] += r / float64(len(predictors))
-			}
-		}
+	f.Seconds, f.Returns = time.Since(began).Seconds(), mean(answers)[0]
+	for _, answer := range answers {
 		if round.Train {
 			f.Chosen = append(f.Chosen, answer.Chosen)
 		}
@@ -129,6 +119,5 @@ func (w *walk) ask(
 			}
 		}
 	}
-	f.Returns = means[0]
-	return f, means[1:], nil
+	return f, nil
 }

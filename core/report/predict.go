@@ -38,13 +38,12 @@ var predictKind = jobKind{
 // predicted is one prediction that finished.
 type predicted struct {
 	*core.Predicted
-	seconds float64
-	sorted  factorReport // of its portfolios
+	sorted factorReport // of its portfolios
 }
 
 func newPredicted(job core.JobResult) predicted {
 	p := job.Outcome.(*core.Predicted)
-	return predicted{p, job.Seconds, factorReport{&core.FactorsTested{
+	return predicted{p, factorReport{&core.FactorsTested{
 		Job: core.FactorTest{Name: job.Name}, Result: p.Portfolios,
 	}}}
 }
@@ -100,7 +99,7 @@ func (r predictReport) addSummary(to *jobsJSON) {
 		importance[r.Features[f]] = withEstimates(object{},
 			map[string]factortest.Estimate{"rank_ic": loss.RankIC, "long_short": loss.LongShort})
 	}
-	summary["predictors"], summary["seconds"], summary["chosen"] = r.predictors(), number(r.seconds), r.lastChosen()
+	summary["predictors"], summary["chosen"] = r.predictors(), r.lastChosen()
 	summary["against"], summary["importance"] = against, importance
 	if r.Top != nil {
 		top := r.seriesJSON(1, *r.Top)
@@ -112,7 +111,7 @@ func (r predictReport) addSummary(to *jobsJSON) {
 func (p predicted) seriesJSON(factor int, s predict.Series) object {
 	o := object{
 		"periods": s.RankIC.Periods, "rank_ic_deviation": number(s.RankIC.Deviation),
-		"rank_ic_positive": number(s.RankIC.Positive),
+		"rank_ic_positive": number(s.RankIC.Positive), "seconds": number(s.Seconds()),
 	}
 	for _, sort := range p.Portfolios.Factors[factor].Sorts {
 		o[string(sort.Weighting)] = p.sorted.sortJSON(sort)
@@ -222,7 +221,7 @@ func (r predictReport) standings() (header []string, rows [][]string) {
 		rows = append(rows, []string{
 			p.Job.Name, fixed(p.All.RankIC.Mean, 4), fixed(p.All.RankIC.T(), 2), against,
 			percent(p.sorted.annual(both.MeanNet), 1), fixed(both.MeanNet.T(), 2), fixed(annual.Sharpe, 2),
-			fixed(annual.Turnover, 1), duration(p.seconds),
+			fixed(annual.Turnover, 1), duration(p.All.Seconds()),
 		})
 	}
 	return []string{"Prediction", "Rank IC", "t", "Against best", "Long-short", "t", "Sharpe", "Turnover", "Time"}, rows

@@ -41,10 +41,10 @@ func newLocalPredictor(predictor risk.Predictor) (Predictor, error) {
 
 func (p *localPredictor) Predict(ctx context.Context, r Round) (prediction Prediction, err error) {
 	defer catchPanic(&err)
-	if len(r.Sections) == 0 || !r.Train && p.trained.Forecaster == nil {
-		return prediction, errors.New("a round needs a cross-section, and the first must train")
+	if len(p.sections)+len(r.Sections) == 0 || !r.Train && p.trained.Forecaster == nil {
+		return prediction, errors.New("the first round needs a cross-section, and must train")
 	}
-	if len(p.sections) > 0 {
+	if len(p.sections) > 0 && len(r.Sections) > 0 {
 		p.sections[len(p.sections)-1].Returns = r.Returns
 	}
 	p.sections = append(p.sections, r.Sections...)

@@ -16,7 +16,7 @@ type Round struct {
 	Features []string // the same in every round
 
 	Returns  []float64           // of the last round's last cross-section; nil in the first round
-	Sections []risk.CrossSection // at least one; the last is the present, and has no returns
+	Sections []risk.CrossSection // the last is the present, and has no returns; with none, the present stays
 
 	Train  bool  // it must be set in the first round
 	Window int   // the most cross-sections to train on; the same in every round
@@ -39,7 +39,7 @@ type Prediction struct {
 	Warnings []string
 }
 
-// Check reports a prediction that is no answer to the round.
+// Check reports a prediction that is no answer to the round, whose Sections must end in the present.
 func (p Prediction) Check(r Round) error {
 	blanks := 0
 	if r.Blank {

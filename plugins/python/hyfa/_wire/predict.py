@@ -57,7 +57,7 @@ class _Session:
 
     def answer(self, round: pb.Round, incoming: Incoming, outgoing: Outgoing) -> pb.Prediction:
         lags, threads = self._predictor.lags, max(round.threads, 1)
-        if self._sections:
+        if self._sections and round.sections:
             self._sections[-1] = dataclasses.replace(self._sections[-1], returns=_numbers(round.returns))
         self._sections += [_decode_section(section, incoming) for section in round.sections]
         del self._sections[: -(1 + round.window + lags)]

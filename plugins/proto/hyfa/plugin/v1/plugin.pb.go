@@ -2706,7 +2706,7 @@ type Round struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Features      []string               `protobuf:"bytes,1,rep,name=features,proto3" json:"features,omitempty"`
 	Returns       []float64              `protobuf:"fixed64,2,rep,packed,name=returns,proto3" json:"returns,omitempty"` // of the last round's last cross-section; NaN where there is none
-	Sections      []*CrossSection        `protobuf:"bytes,3,rep,name=sections,proto3" json:"sections,omitempty"`        // at least one; the last is the present
+	Sections      []*CrossSection        `protobuf:"bytes,3,rep,name=sections,proto3" json:"sections,omitempty"`        // the last is the present; with none, the present stays
 	Train         bool                   `protobuf:"varint,4,opt,name=train,proto3" json:"train,omitempty"`             // otherwise forecast with what was last learnt
 	Window        int64                  `protobuf:"varint,5,opt,name=window,proto3" json:"window,omitempty"`           // the most cross-sections to train on
 	Use           *Indexes               `protobuf:"bytes,6,opt,name=use,proto3" json:"use,omitempty"`                  // the features to train on; absent is all. If they change, the state is dropped
