@@ -223,7 +223,7 @@ func TestBadForecastsAndSettingsAreRefused(t *testing.T) {
 	p := plant(8, 20, 1)
 	study := p.study(t)
 	for want, returns := range map[string][]float64{
-		"3 returns for 20 assets": {1, 2, 3}, "a return of NaN": slices.Repeat([]float64{math.NaN()}, 20),
+		"3 forecasts for 20 assets": {1, 2, 3}, "1 of 20 is NaN": slices.Repeat([]float64{math.NaN()}, 20),
 	} {
 		library, err := session.NewLibrary(oracle{returns})
 		rt.Check(t, err)

@@ -63,7 +63,7 @@ func TestAPredictorSeesItsWindowItsLagsAndItsState(t *testing.T) {
 	predictor, err := library.OpenPredictor(t.Context(), session.Choice{Name: "tracer", Options: risk.Options{"lags": 1}})
 	rt.Check(t, err)
 	_, err = predictor.Predict(t.Context(), months(1, 3))
-	rt.Fails(t, err, "the first must train")
+	rt.Fails(t, err, "must train")
 	barren, err := library.OpenPredictor(t.Context(), session.Choice{Name: "tracer"})
 	rt.Check(t, err)
 	unknown := months(1, 2)
