@@ -27,20 +27,36 @@ func ifPositive(slope, value float64) float64 {
 	return math.Float64frombits(math.Float64bits(slope) & uint64(-int64(math.Float64bits(value))>>63))
 }
 
-// squash sets each dst to shift + scale·tanh(scale·src), which is tanh for (0, 1) and the logistic function for
-// (½, ½). It cuts Lambert's continued fraction short, which is within 7e-6 of tanh and several times faster.
+// Up to ±flat, tanh is taken from a table of parabolas that join up. That is within 3e-7, and many times faster.
+const (
+	flat      = 8
+	perUnit   = 64
+	parabolas = 2*flat*perUnit + 1
+)
+
+// curve has the coefficients of each parabola, as a function of perUnit·x.
+var curve = func() (table [parabolas][3]float64) {
+	for k := range table {
+		u := float64(k - flat*perUnit)
+		left, middle, right := math.Tanh((u-0.5)/perUnit), math.Tanh(u/perUnit), math.Tanh((u+0.5)/perUnit)
+		slope, bend := right-left, 2*(left+right-2*middle)
+		table[k] = [3]float64{middle - u*(slope-u*bend), slope - 2*u*bend, bend}
+	}
+	return table
+}()
+
+// squash sets each dst to shift + scale·tanh(scale·src), which is tanh for (0, 1) and the logistic function for (½, ½).
 func squash(dst, src []float64, shift, scale float64) {
-	const flat = 6.297 // where the fraction reaches 1
+	const rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
+	stretch := scale * perUnit
 	for i, x := range src[:len(dst)] {
-		if x *= scale; x > flat {
-			x = flat
-		} else if x < -flat {
-			x = -flat
+		u := x * stretch
+		if k := math.Float64bits(u+(rounder+flat*perUnit)) - math.Float64bits(rounder); k < parabolas {
+			c := &curve[k]
+			dst[i] = shift + scale*(c[0]+u*(c[1]+u*c[2]))
+		} else {
+			dst[i] = shift + math.Copysign(scale, u)
 		}
-		s := x * x
-		above := (((s+990)*s+135135)*s+4729725)*s + 34459425
-		below := (((45*s+13860)*s+945945)*s+16216200)*s + 34459425
-		dst[i] = shift + scale*x*above/below
 	}
 }
 

@@ -16,6 +16,8 @@ const (
 	lifetime  = 12   // the trainings that one choice serves
 
 	leastEpochs = 2
+	leastGain   = 3e-4 // in R², that is worth more epochs
+
 	// The search for the epochs, in steps of the optimiser:
 	leastSteps = 30   // fewer leave the weights near where they began
 	patience   = 300  // it ends so long after its best
@@ -129,7 +131,7 @@ func (p plan) search(ctx context.Context, e *kernel.Engine, v validation, fade f
 			squares[i] = (output - v.held.targets[i]) * (output - v.held.targets[i])
 			sum += squares[i]
 		}
-		if done += more; sum < least {
+		if done += more; sum < least-leastGain*float64(len(squares)) {
 			best, least = outcome{done, squares}, sum
 		}
 	}

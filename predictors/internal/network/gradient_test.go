@@ -95,7 +95,7 @@ func (t trial) textbook(sample int) float64 {
 func TestOutputsAreTheTextbooks(t *testing.T) {
 	eachShape(t, func(t *testing.T, trial trial) {
 		for i, got := range trial.network.forward(kernel.New(1))[:trial.samples.count()] {
-			if want := trial.textbook(i); !(math.Abs(got-want) < 1e-5) {
+			if want := trial.textbook(i); !(math.Abs(got-want) < 1e-6) {
 				t.Errorf("sample %d gives %v, want %v", i, got, want)
 			}
 		}
@@ -130,7 +130,7 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 					w.value.Set(i, j, v-step)
 					want := (above - loss()) / (2 * step)
 					w.value.Set(i, j, v)
-					if got := w.gradient.At(i, j); !(math.Abs(got-want) < 2e-6*(1+math.Abs(want))) {
+					if got := w.gradient.At(i, j); !(math.Abs(got-want) < 5e-5*(1+math.Abs(want))) {
 						t.Fatalf("weights %d, (%d, %d): the gradient is %v, want %v", k, i, j, got, want)
 					}
 				}
@@ -147,7 +147,7 @@ func TestTanhIsCloseAndBounded(t *testing.T) {
 	got := make([]float64, len(xs))
 	tanh(got, xs)
 	for i, x := range xs {
-		if !(math.Abs(got[i]-math.Tanh(x)) < 7e-6 && math.Abs(got[i]) <= 1) {
+		if !(math.Abs(got[i]-math.Tanh(x)) < 3e-7 && math.Abs(got[i]) <= 1) {
 			t.Fatalf("tanh(%v) = %v, want %v", x, got[i], math.Tanh(x))
 		}
 	}
