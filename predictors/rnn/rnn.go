@@ -16,7 +16,7 @@ type Predictor struct{ network.Recurrent }
 func New() *Predictor {
 	return &Predictor{network.Recurrent{Earlier: 3, Options: network.Options{
 		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Penalty: 0.002,
+		Layers:  1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Penalty: 0.0005,
 	}}}
 }
 
