@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"hyfa.dev/hyfa/core/kernel"
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -24,15 +24,18 @@ const (
 type adam struct {
 	rate, penalty float64
 	steps         float64
-	first, second parameters
+	moments       []moments // for each weight, row after row
 	average       parameters
 }
+
+// moments are those of one gradient. The size of a step needs few digits, and a short root and quotient take half as
+// long.
+type moments struct{ first, second float32 }
 
 func newAdam(p parameters, rate, penalty float64) *adam {
 	a := &adam{rate: rate, penalty: penalty}
 	for _, m := range p {
-		a.first = append(a.first, kernel.NewMatrix(m.Rows, m.Cols))
-		a.second = append(a.second, kernel.NewMatrix(m.Rows, m.Cols))
+		a.moments = append(a.moments, make([]moments, m.Rows*m.Cols)...)
 		a.average = append(a.average, m.Clone())
 	}
 	return a
@@ -42,25 +45,28 @@ func newAdam(p parameters, rate, penalty float64) *adam {
 func (a *adam) step(all []weights) {
 	a.steps++
 	rate := a.rate * math.Sqrt(1-math.Pow(secondKept, a.steps)) / (1 - math.Pow(firstKept, a.steps))
-	newest, penalty := (recency+1)/(recency+a.steps), a.penalty
+	newest, moments := (recency+1)/(recency+a.steps), a.moments
 	for k, w := range all {
 		for i := range w.value.Rows {
-			values := w.value.Row(i)
-			first, second := a.first[k].Row(i)[:len(values)], a.second[k].Row(i)[:len(values)]
-			average := a.average[k].Row(i)[:len(values)]
-			gradient := w.gradient.Row(i)[:len(values)]
+			values, gradient := w.value.Row(i), w.gradient.Row(i)
 			if last := len(values) - 1; w.biased {
-				gradient[last] -= penalty * values[last] // a bias is free
+				gradient[last] -= a.penalty * values[last] // a bias is free
 			}
-			for j, g := range gradient {
-				g += penalty*values[j] + trickle
-				m, v := firstKept*first[j]+(1-firstKept)*g, secondKept*second[j]+(1-secondKept)*g*g
-				// The size of a step needs few digits, and a short root and quotient take half as long.
-				move := float32(m) / (float32(math.Sqrt(float64(float32(v)))) + leastSpread)
-				value := values[j] - rate*float64(move)
-				first[j], second[j], values[j] = m, v, value
-				average[j] += newest * (value - average[j])
-			}
+			descend(values, gradient, moments, rate, a.penalty)
+			moments = moments[len(values):]
+			average := a.average[k].Row(i)
+			floats.Scale(1-newest, average)
+			floats.AddScaled(average, newest, values)
 		}
+	}
+}
+
+func descend(values, gradient []float64, moments []moments, rate, penalty float64) {
+	gradient, moments = gradient[:len(values)], moments[:len(values)]
+	for j, value := range values {
+		g, m := float32(gradient[j]+penalty*value)+trickle, &moments[j]
+		first, second := firstKept*m.first+(1-firstKept)*g, secondKept*m.second+(1-secondKept)*g*g
+		m.first, m.second = first, second
+		values[j] = value - rate*float64(first/(float32(math.Sqrt(float64(second)))+leastSpread))
 	}
 }

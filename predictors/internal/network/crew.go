@@ -30,8 +30,9 @@ type crew struct {
 func newCrew(s shape, samples, batchSize int, seed uint64) *crew {
 	c := &crew{order: inOrder(samples), rng: rand.New(rand.NewPCG(seed, 0))}
 	shards := min(ceilDiv(batchSize, shardSize), mostShards)
-	for range shards {
-		c.shards = append(c.shards, s.newBatch(ceilDiv(batchSize, shards)))
+	for left := batchSize; shards > 0; shards-- {
+		b := s.newBatch(ceilDiv(left, shards))
+		c.shards, left = append(c.shards, b), left-b.size
 	}
 	return c
 }
@@ -54,7 +55,11 @@ func (c *crew) epoch(ctx context.Context, e *kernel.Engine, s samples, batches, 
 	var chosen []int32
 	serial := e.Serial()
 	differentiate := func(shard int) {
-		c.shards[shard].fill(s, part(chosen, shard, len(c.shards)))
+		rest := chosen
+		for _, b := range c.shards[:shard] {
+			rest = rest[b.size:]
+		}
+		c.shards[shard].fill(s, rest[:min(len(rest), c.shards[shard].size)])
 		for _, m := range c.members {
 			m.networks[shard].differentiate(serial, c.shards[shard].targets, len(chosen))
 		}
