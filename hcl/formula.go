@@ -25,7 +25,8 @@ var operators = map[*hclsyntax.Operation]string{
 func (b *block) formula(name string, attribute *hclsyntax.Attribute) signals.Formula {
 	where := attribute.Expr.Range()
 	text := strings.Join(strings.Fields(string(where.SliceBytes(b.sources[where.Filename].Bytes))), " ")
-	if inner, ok := attribute.Expr.(*hclsyntax.ParenthesesExpr); ok && inner.SrcRange.Start.Line < inner.SrcRange.End.Line {
+	inner, ok := attribute.Expr.(*hclsyntax.ParenthesesExpr)
+	if ok && inner.SrcRange.Start.Line < inner.SrcRange.End.Line {
 		text = strings.TrimSpace(text[1 : len(text)-1]) // they only let it span lines
 	}
 	return signals.Formula{Name: name, Expr: b.tree(attribute.Expr), Text: text}

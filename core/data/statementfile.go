@@ -29,7 +29,9 @@ type statementRows struct {
 	periodColumn, announcedColumn string
 }
 
-func (f *fileReader) readStatements(ctx context.Context, spec Statements, assets map[string]int) (*statementRows, error) {
+func (f *fileReader) readStatements(
+	ctx context.Context, spec Statements, assets map[string]int,
+) (*statementRows, error) {
 	announcements, err := f.findAnnouncements(spec.AnnouncedColumn)
 	if err != nil {
 		return nil, err

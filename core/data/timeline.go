@@ -46,7 +46,7 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 			return nil, namelessRow(rows.origin, row)
 		}
 		if asset, ok := index[name]; ok {
-			if rows.dates != nil && rows.dates[row] != when.date { //nolint:staticcheck // the zone decides the day
+			if rows.dates != nil && rows.dates[row] != when.date { // not Equal: the zone decides the day
 				when = &dating{rows.dates[row], p.knownFrom(rows.dates[row]).AddDate(0, 0, lag)}
 			}
 			entries = append(entries, entry{when, asset, row})

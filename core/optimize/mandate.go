@@ -52,11 +52,13 @@ func (m Mandate) Check(benchmarked bool) error {
 	refuse(top < m.MinWeight, "max_weight", "%v is below min_weight, %v", top, m.MinWeight)
 	refuse(top > 1 && m.MaxWeight != nil && m.MinWeight >= 0 && invested <= 1, "max_weight",
 		"weights are fractions, so %v could never bind; for %v%% write %v", top, top, top/100)
-	refuse(invested <= 0 && m.MinWeight >= 0, "invested", "%v leaves nothing to hold unless min_weight is below 0", invested)
+	refuse(invested <= 0 && m.MinWeight >= 0, "invested",
+		"%v leaves nothing to hold unless min_weight is below 0", invested)
 	refuse(m.MaxActiveWeight != nil && !benchmarked, "max_active_weight", "needs a benchmark block")
 	refuse(valueOr(m.MaxActiveWeight, 0) < 0, "max_active_weight", "cannot be negative")
 	refuse(valueOr(m.MaxTurnover, 0) < 0, "max_turnover", "cannot be negative")
-	refuse(valueOr(m.MaxGross, math.Inf(1)) < math.Abs(invested), "max_gross", "is below the %v that is invested", invested)
+	refuse(valueOr(m.MaxGross, math.Inf(1)) < math.Abs(invested), "max_gross",
+		"is below the %v that is invested", invested)
 	return errors.Join(problems...)
 }
 

@@ -10,8 +10,9 @@ import (
 func tiny(study string) files {
 	return files{
 		"prices.csv": "date,A,B\n2021-01-04,10,20\n2021-01-05,11,19\n2021-01-06,12,21\n2021-01-07,11,22",
-		"book.csv":   "asset,period_end,announced,equity,Total Assets\nA,2020-09-30,2020-10-30,5,9\nB,2020-09-30,2020-10-30,4,8",
-		"study.hcl":  study + "\nstatements \"book\" { path = \"book.csv\" }",
+		"book.csv": "asset,period_end,announced,equity,Total Assets\n" +
+			"A,2020-09-30,2020-10-30,5,9\nB,2020-09-30,2020-10-30,4,8",
+		"study.hcl": study + "\nstatements \"book\" { path = \"book.csv\" }",
 	}
 }
 
@@ -28,7 +29,7 @@ func TestAMistakeInAFormulaShowsItsLine(t *testing.T) {
 		`mean(returns, periods(5, 6))`: "cannot hold 6 values",
 		`lag(returns, months(1, 2))`:   "no least count",
 		`months(3)`:                    "is no value",
-		`retuns`:                       `did you mean "returns"`,
+		`returnz`:                      `did you mean "returns"`,
 		`prices-equity`:                "put spaces around the minus",
 		`prices[1]`:                    "use lag",
 		`"prices"`:                     "without quotes",

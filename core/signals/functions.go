@@ -24,7 +24,9 @@ var functions map[string]function
 func init() { // compiling a function refers to the table
 	one, two, many := "x", "x, y", "x, y, ..."
 	over, pair, regression := "x, window", "x, y, window", "y, regressors, window"
-	span := function{parameters: "length, least?", compile: misplaced("a length of time", "the last argument of a function")}
+	span := function{
+		parameters: "length, least?", compile: misplaced("a length of time", "the last argument of a function"),
+	}
 	functions = map[string]function{
 		"+": {two, pointwise(add)}, "-": {two, pointwise(subtract)},
 		"*": {two, pointwise(multiply)}, "/": {two, pointwise(divide)},

@@ -40,7 +40,8 @@ func (f files) upTo(date string) files {
 // roughen adds what only later rows explain: holidays at the ends of weeks and months, halts that show as unchanged
 // prices, false prices that are undone, and changes of industry and of the universe. It returns the dates.
 func (f files) roughen(t *testing.T, random *rand.Rand) (dates []string) {
-	assets := strings.Split(f["prices.csv"][:strings.Index(f["prices.csv"], "\n")], ",")[1:]
+	header, _, _ := strings.Cut(f["prices.csv"], "\n")
+	assets := strings.Split(header, ",")[1:]
 	last, frozen, wrong := make([]string, len(assets)), make([]int, len(assets)), make([]int, len(assets))
 	f.rewrite("prices.csv", func(cells []string) bool {
 		if day := cells[0][5:]; random.IntN(25) == 0 || day[1]%2 == 0 && day[3:] > "27" {

@@ -71,9 +71,9 @@ func (g *graph) grid(periods, back []int) *grid {
 // node returns the node that a name and its arguments identify on a grid. If it is new, build completes it.
 func (g *graph) node(name string, on *grid, args []*node, build func(*node)) *node {
 	var key strings.Builder
-	key.WriteString(fmt.Sprint(name, "@", on.id))
+	fmt.Fprint(&key, name, "@", on.id)
 	for _, arg := range args {
-		key.WriteString(fmt.Sprint(",", arg.id))
+		fmt.Fprint(&key, ",", arg.id)
 	}
 	if n, ok := g.nodes[key.String()]; ok {
 		return n
@@ -162,4 +162,4 @@ func fill(dst []float64, value float64) {
 }
 
 // finite turns an infinity into NaN.
-func finite(x float64) float64 { return x + (x - x) } //nolint:gocritic,staticcheck // the difference is 0 or NaN
+func finite(x float64) float64 { return x + (x - x) } //nolint:staticcheck // the difference is 0 or NaN

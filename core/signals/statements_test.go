@@ -91,10 +91,10 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 }
 
 // fourYears returns statements whose revenue depends on the month in which the quarter ends.
-func fourYears(asset string, march, june, september, december int) (rows string) {
+func fourYears(march, june, september, december int) (rows string) {
 	for quarter := range 16 {
 		end := time.Date(2019, time.Month(4+3*quarter), 0, 0, 0, 0, 0, time.UTC)
-		rows += fmt.Sprintf(" %s,%s,%s,%d", asset, end.Format(time.DateOnly), end.AddDate(0, 0, 30).Format(time.DateOnly),
+		rows += fmt.Sprintf(" A,%s,%s,%d", end.Format(time.DateOnly), end.AddDate(0, 0, 30).Format(time.DateOnly),
 			quarter+[]int{march, june, september, december}[quarter%4])
 	}
 	return rows
@@ -108,10 +108,10 @@ func TestStatementsThatWouldMisleadAreRefused(t *testing.T) {
 		{heading + "A,2020-12-31,2021-03-20,46 A,2020-12-31,2021-03-20,40", "", "on line 2 and line 3"},
 		{heading + "A,2021-01-31,2021-03-20,46", "", "set year_end"},
 		{"asset,announced,revenue A,2021-03-20,46", "", "set period_column"},
-		{heading + fourYears("A", 100, 110, 105, 130), "", `set flows = "quarter" or "year"`},
-		{heading + fourYears("A", 400, 400, 400, 400), "", `set flows = "quarter" or "year"`},
-		{heading + fourYears("A", 100, 200, 300, 400), `flows = "quarter"`, `set flows = "year_to_date"`},
-		{heading + fourYears("A", 200, 300, 400, 100), "", "the fiscal year of A does not end in December"},
+		{heading + fourYears(100, 110, 105, 130), "", `set flows = "quarter" or "year"`},
+		{heading + fourYears(400, 400, 400, 400), "", `set flows = "quarter" or "year"`},
+		{heading + fourYears(100, 200, 300, 400), `flows = "quarter"`, `set flows = "year_to_date"`},
+		{heading + fourYears(200, 300, 400, 100), "", "the fiscal year of A does not end in December"},
 		{yearToDate, "year_end = 13", "not a month"},
 		{yearToDate, "safe_lag = [30, 60]", "each of the 4 quarters"},
 	} {

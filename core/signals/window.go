@@ -116,7 +116,7 @@ func (c call) spans(w window) spans {
 			periods, back = append(periods, period), append(back, c.on.stepsBack(point)+steps)
 		}
 	}
-	s.within = c.graph.grid(periods, back)
+	s.within = c.grid(periods, back)
 	return s
 }
 
@@ -142,7 +142,7 @@ func lag(c call) *node {
 		for point := range back {
 			back[point] = c.on.stepsBack(point) + step.length
 		}
-		return c.compile(c.Args[0], c.at(c.graph.grid(c.on.periods, back)))
+		return c.compile(c.Args[0], c.at(c.grid(c.on.periods, back)))
 	}
 	return c.byDate(c.place, func(p place) *node {
 		return c.gather("lag "+step.String(), p.on, p.on == c.dense && step.unit == periods,

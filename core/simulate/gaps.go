@@ -23,7 +23,9 @@ type quotes struct {
 }
 
 func (m *Market) quotes() *quotes {
-	q := &quotes{dates: append([]time.Time{m.opening()}, m.Dates...), prices: mat.NewDense(len(m.Dates)+1, len(m.Assets), nil)}
+	q := &quotes{
+		dates: append([]time.Time{m.opening()}, m.Dates...), prices: mat.NewDense(len(m.Dates)+1, len(m.Assets), nil),
+	}
 	for i := range m.Assets {
 		q.first, q.last = append(q.first, 0), append(q.last, len(m.Dates))
 		q.prices.Set(0, i, openingPrice)

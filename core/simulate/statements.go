@@ -90,7 +90,8 @@ func (m *Market) newCompany(random *rand.Rand, asset int, complete, traded *quot
 			shares *= 1 + 0.15*random.Float64()
 		}
 		t := max(0, sort.Search(len(complete.dates), func(t int) bool { return complete.dates[t].After(end) })-1)
-		known := m.Exposures[max(0, sort.Search(len(m.Exposures), func(i int) bool { return m.Exposures[i].Date.After(end) })-1)]
+		later := sort.Search(len(m.Exposures), func(i int) bool { return m.Exposures[i].Date.After(end) })
+		known := m.Exposures[max(0, later-1)]
 		equity := shares * complete.prices.At(t, asset) * books.ratio("equity", 0.6, 0.1) *
 			math.Exp(0.6*known.Values.At(asset, valueStyle))
 		if end.Month() == time.March {
@@ -151,11 +152,14 @@ func (c *company) file(random *rand.Rand, end time.Time, values map[string]float
 	}
 	c.filings = append(c.filings, first)
 	if random.Float64() < restatements {
-		second, cut := filing{end, first.announced.AddDate(0, 0, 60+random.IntN(240)), map[string]float64{}}, 0.05*random.Float64()
+		second := filing{end, first.announced.AddDate(0, 0, 60+random.IntN(240)), map[string]float64{}}
+		cut := 0.05 * random.Float64()
 		for _, name := range statementColumns {
 			second.values[name] = first.values[name]
 		}
-		for _, name := range []string{"total_revenue", "revenue", "operating_profit", "pretax_profit", "net_profit", "equity", "total_assets"} {
+		for _, name := range []string{
+			"total_revenue", "revenue", "operating_profit", "pretax_profit", "net_profit", "equity", "total_assets",
+		} {
 			second.values[name] -= cut * first.values["revenue"]
 		}
 		c.filings = append(c.filings, second)
@@ -178,7 +182,8 @@ func statementRows(assets []string, companies []*company) func(func([]string) bo
 				for _, name := range statementColumns {
 					values = append(values, f.values[name])
 				}
-				more = yield(row(values, statementDigits, assets[i], f.end.Format(time.DateOnly), f.announced.Format(time.DateOnly)))
+				more = yield(row(values, statementDigits, assets[i],
+					f.end.Format(time.DateOnly), f.announced.Format(time.DateOnly)))
 			}
 		}
 	}

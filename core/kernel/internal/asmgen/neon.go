@@ -1,8 +1,9 @@
 package main
 
-import "strings"
-
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Go's assembler has no vector multiply or add for arm64, so a product is a multiply-add into zero,
 // and a sum is a multiply-add by one. Both round as the plain operation would.
