@@ -69,7 +69,8 @@ func (c *compiler) outputs(b *Block, on *grid) ([]output, error) {
 	return outputs, err
 }
 
-const supplyAdvice = "add a field or a column of statements with that name, or say what stands for it in an inputs block"
+const supplyAdvice = "add a field or a column of statements with that name, " +
+	"or say what stands for it in an inputs block"
 
 func (c *compiler) chosen(b *Block, on *grid) (outputs []output, err error) {
 	var problems []error

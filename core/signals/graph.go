@@ -162,4 +162,4 @@ func fill(dst []float64, value float64) {
 }
 
 // finite turns an infinity into NaN.
-func finite(x float64) float64 { return x + (x - x) } //nolint:staticcheck // the difference is 0 or NaN
+func finite(x float64) float64 { return x + (x - x) } // the difference is 0 or NaN

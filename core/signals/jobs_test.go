@@ -80,7 +80,9 @@ func TestAnUpdateCarriesOnFromWholeOrRecentFiles(t *testing.T) {
 	market["study.hcl"] = strings.Replace(stylesData, "refit_every = 5", "", 1) + stylesBlock
 	early := maps.Clone(market)
 	recent := maps.Clone(market)
-	for name, column := range map[string]int{"prices.csv": 0, "status.csv": 0, "float_shares.csv": 0, "statements.csv": 2} {
+	for name, column := range map[string]int{
+		"prices.csv": 0, "status.csv": 0, "float_shares.csv": 0, "statements.csv": 2,
+	} {
 		early.rewrite(name, func(cells []string) bool { return cells[column] <= "2024-11-15" })
 		recent.rewrite(name, func(cells []string) bool { return cells[column] >= "2024-11-15" })
 	}

@@ -51,7 +51,8 @@ func NewVendor() *Vendor {
 // Date returns that of a row of returns. Row −1 has the first prices.
 func (*Vendor) Date(row int) string { return data.FormatDate(Dates(row + 2)[row+1]) }
 
-// Write puts the files of the first rows into dir, and returns how to read them. No file names an asset before it lists.
+// Write puts the files of the first rows into dir, and returns how to read them.
+// No file names an asset before it lists.
 func (v *Vendor) Write(t testing.TB, dir string, rows int) data.Spec {
 	t.Helper()
 	var assets []int
