@@ -105,6 +105,7 @@ func (z *optimizer) run(ctx context.Context, o Orchestrator, warn func(string)) 
 		warn(fmt.Sprintf("%s has no expected return for up to %d of the assets that can be bought; "+
 			"those get the mean of the others", e.path, e.mostMissing))
 	}
+	z.outcome.warnOfBrokenLimits(warn)
 	return &z.outcome, err
 }
 
@@ -115,7 +116,7 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 			return order{}, err
 		}
 	}
-	s, assets := optimize.Situation{Cost: z.Cost}, []int(nil)
+	s, assets := optimize.Situation{Cost: z.Cost, Drifted: t.row > z.rows[0]}, []int(nil)
 	for asset, status := range t.statuses {
 		if status == portfolio.Eligible && !t.model.Covers(asset) {
 			status = portfolio.Outside
@@ -123,6 +124,7 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 		involved := t.held.Of(asset) != 0 || reference.Of(asset) != 0
 		if status == portfolio.Eligible || status != portfolio.Unlisted && involved {
 			assets, s.Statuses = append(assets, asset), append(s.Statuses, status)
+			s.Names = append(s.Names, z.panel.Assets[asset])
 		}
 	}
 	if !slices.Contains(s.Statuses, portfolio.Eligible) {
@@ -150,5 +152,5 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 	}
 	z.outcome.Expected = append(z.outcome.Expected, choice.Expected)
 	z.outcome.Usage = append(z.outcome.Usage, choice.Usage)
-	return order{portfolio.Hold(assets, choice.Weights), choice.Risk}, nil
+	return order{portfolio.Hold(assets, choice.Weights), reference.Clone(), choice.Risk}, nil
 }

@@ -104,3 +104,23 @@ func (l limiter) at(t turn, assets []int, model *risk.Model) (limits []optimize.
 	}
 	return limits, nil
 }
+
+// warnOfBrokenLimits tells of the rebalances that had to trade more than the job allows.
+func (o *Optimized) warnOfBrokenLimits(warn func(string)) {
+	var dates []string
+	var worst optimize.Usage
+	for k, r := range o.Rebalances {
+		for _, u := range o.Usage[k] {
+			if u.Broken == nil {
+				continue
+			}
+			if dates = append(dates, data.FormatDate(r.Decided)); u.Value > worst.Value {
+				worst = u
+			}
+		}
+	}
+	if dates != nil {
+		warn(fmt.Sprintf("after drift, %s gave way by as little as would do in %d of %d rebalances (%s); at worst, %v",
+			worst.Name, len(dates), len(o.Rebalances), near.List(dates), worst.Broken))
+	}
+}

@@ -148,5 +148,5 @@ func (k *tracker) decide(ctx context.Context, t turn) (order, error) {
 		return order{}, err
 	}
 	k.outcome.Details = solution.Details
-	return order{portfolio.Hold(assets, solution.Weights), solution.Forecast}, nil
+	return order{target: portfolio.Hold(assets, solution.Weights), risk: solution.Forecast}, nil
 }

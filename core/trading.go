@@ -31,7 +31,7 @@ type Portfolios struct {
 	Ledger     portfolio.Ledger // has no periods if the job has no From
 
 	// For each of the ledger's periods, before costs:
-	Constant  []float64 // the return if the last rebalance's weights had not drifted
+	Constant  []float64 // the return less the benchmark's, had the weights of both stayed as at the last rebalance
 	Benchmark []float64 // that of the benchmark or index, or NaN; nil without one
 	Forecast  []float64 // the last rebalance's Risk
 }
@@ -96,8 +96,9 @@ func (d *desk) schedule(first, end int) {
 
 // order is a job's decision at one close.
 type order struct {
-	target portfolio.Holdings
-	risk   float64
+	target    portfolio.Holdings
+	reference portfolio.Holdings // the benchmark's weights, if they are known
+	risk      float64
 }
 
 // turn is what a job decides on.
@@ -135,10 +136,13 @@ func (d *desk) trade(
 		}
 		for ; row < until; row++ {
 			account.Hold(row)
-			p.Constant, p.Forecast = append(p.Constant, market.Return(row, r.After)), append(p.Forecast, r.Risk)
+			against := market.Return(row, order.reference)
 			if benchmark != nil {
-				p.Benchmark = append(p.Benchmark, benchmark(row))
+				if p.Benchmark = append(p.Benchmark, benchmark(row)); len(order.reference.Assets) == 0 {
+					against = p.Benchmark[len(p.Benchmark)-1]
+				}
 			}
+			p.Constant, p.Forecast = append(p.Constant, market.Return(row, r.After)-against), append(p.Forecast, r.Risk)
 		}
 		if p.Rebalances = append(p.Rebalances, r); o.Progress != nil {
 			o.Progress(d.label, len(p.Rebalances), len(d.rows))

@@ -167,6 +167,33 @@ func TestEveryLimitHoldsAtEveryRebalance(t *testing.T) {
 	rt.Fails(t, jobError(t, study, job), "2020-02-29", "max_weight = 0.06", "banks", "invested = 1")
 }
 
+func TestTurnoverGivesWayToDriftAlone(t *testing.T) {
+	study := tradingStudy(t, func(returns *mat.Dense) {
+		for row := range periods {
+			returns.Set(row, 0, returns.At(row, 0)/50)
+		}
+		returns.Set(firstHeld+3, 0, 0.24)
+	})
+	job := core.Optimization{Name: "j", Trading: monthly(study), MaxWeight: new(0.1), MaxTurnover: new(0.001)}
+	got, warnings := runJob[core.Optimized](t, study, job)
+	r, excess := got.Rebalances[1], 0.0
+	for _, w := range r.Before.Weights {
+		excess += max(w-0.1, 0)
+	}
+	rt.Near(t, "the turnover", r.Traded/2, excess, 1e-8)
+	rt.Equal(t, "the cap", floats.Max(r.After.Weights) <= 0.1, true)
+	rt.Equal(t, "the warning", strings.Contains(fmt.Sprint(warnings), "max_turnover gave way"), true)
+
+	job.Holdings = &data.Weights{Source: fileOf(t, "asset,weight", "a1,0.6", "a2,0.4")}
+	rt.Fails(t, jobError(t, study, job), "max_turnover = 0.001", "max_weight = 0.1", "a turnover of at least 0.8")
+}
+
+func TestBoundsThatCrossNameTheAsset(t *testing.T) {
+	job := core.Optimization{Name: "j", MaxWeight: new(0.3), MaxActiveWeight: new(0.1)}
+	job.Benchmark = &data.Weights{Source: fileOf(t, "asset,weight", "a1,0.3", "a2,0.7")}
+	rt.Fails(t, jobError(t, tradingStudy(t, nil), job), "max_weight = 0.3 and max_active_weight = 0.1", "a2 has 0.7")
+}
+
 func TestLimitJustAboveWhatWasReachedChangesNothing(t *testing.T) {
 	study, job := tradingStudy(t, nil), core.Optimization{Name: "j", Holdings: equalWeights(t)}
 	free, _ := runJob[core.Optimized](t, study, job)
@@ -196,8 +223,12 @@ func TestLeastActiveRiskIsTheBenchmark(t *testing.T) {
 	study := tradingStudy(t, nil)
 	job := core.Optimization{Name: "j", Trading: monthly(study), Benchmark: equalWeights(t)}
 	got, _ := runJob[core.Optimized](t, study, job)
-	rt.Near(t, "the tracking error", got.Deviation(got.Active(got.Constant)), 0, 1e-12)
+	rt.Near(t, "the tracking error", got.Deviation(got.Constant), 0, 1e-12)
 	rt.Near(t, "its first return", got.Benchmark[0], floats.Sum(study.Panel.Returns.Row(firstHeld))/assets, 1e-15)
+
+	job.Benchmark = &data.Weights{Source: fileOf(t, "date,asset,weight", "2020-01-05,a1,0.6", "2020-01-05,a2,0.4")}
+	got, _ = runJob[core.Optimized](t, study, job)
+	rt.Near(t, "both, if it drifts", got.Deviation(got.Constant)+got.Deviation(got.Active(got.Ledger.Gross)), 0, 1e-9)
 
 	partly := &data.Weights{Source: fileOf(t, "asset,weight", "a1,0.6", "a2,0.2", "other,0.2")}
 	got, warnings := runJob[core.Optimized](t, study, core.Optimization{Name: "j", Benchmark: partly})
@@ -245,7 +276,7 @@ func TestTrackFindsAnIndexOfTwo(t *testing.T) {
 		got, warnings := runJob[core.Tracked](t, study, job)
 		rt.Equal(t, "the names", got.Rebalances[0].After.Assets, []int{0, 1})
 		wantClose(t, got.Rebalances[0].After.Weights, []float64{0.5, 0.5}, 1e-9)
-		rt.Near(t, "the tracking error", got.Deviation(got.Active(got.Constant)), 0, 1e-9)
+		rt.Near(t, "the tracking error", got.Deviation(got.Constant), 0, 1e-9)
 		rt.Equal(t, "with drift there is some", got.Deviation(got.Active(got.Ledger.Gross)) > 1e-4, true)
 		rt.Equal(t, "the periods held", len(got.Ledger.Dates), periods-5-firstHeld)
 		rt.Equal(t, "the warning", strings.Contains(fmt.Sprint(warnings), "and so does the job"), true)

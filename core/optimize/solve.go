@@ -3,6 +3,7 @@ package optimize
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -16,9 +17,11 @@ import (
 // Situation is what is known at one close. Each slice but Limits has an element for each asset that Risk covers.
 type Situation struct {
 	Risk     *risk.Model
+	Names    []string
 	Statuses []portfolio.Status // a halted asset keeps its weight, whatever the bounds; only an eligible one is bought
 	Held     []float64
 	Cost     float64 // per unit bought or sold
+	Drifted  bool    // Held is the mandate's own last choice, as prices have moved it
 
 	Expected  []float64 // per period; may be nil
 	Benchmark []float64 // may be nil
@@ -38,15 +41,24 @@ type Usage struct {
 	Name            string
 	Value, Min, Max float64 // an open side is infinite
 	Binding         bool
+	Broken          *qp.Conflict // why the limit had to give way; usually nil
 }
 
 // Solve returns the best portfolio that the mandate allows. If it allows none, the error is a *qp.Conflict.
+// But where drift has broken other limits by more than MaxTurnover can undo, that gives way by as little as will do.
 func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Choice, error) {
 	p := qp.Problem{Risk: s.Risk, Center: s.Benchmark}
 	m.addBounds(&p, s)
+	if err := m.checkBounds(p, s); err != nil {
+		return nil, err
+	}
 	m.addLimits(&p, s)
 	m.addObjective(&p, s)
 	solution, err := qp.Solve(ctx, e, p)
+	broken, _ := errors.AsType[*qp.Conflict](err)
+	if broken != nil && m.limitsTurnover(s) {
+		solution, err = stretchTurnover(ctx, e, p, broken, s.Drifted)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +68,15 @@ func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Cho
 		c.Expected = dot(s.Expected, active)
 	}
 	use := func(name string, value, low, high float64) {
-		near := func(bound float64) bool { return math.Abs(value-bound) < 1e-8 }
-		c.Usage = append(c.Usage, Usage{name, value, low, high, near(low) || near(high)})
+		const near = 1e-8
+		c.Usage = append(c.Usage, Usage{name, value, low, high, value < low+near || value > high-near, nil})
 	}
 	if m.MaxGross != nil {
-		use("gross", norm(c.Weights), math.Inf(-1), *m.MaxGross)
+		use("max_gross", norm(c.Weights), math.Inf(-1), *m.MaxGross)
 	}
 	if m.limitsTurnover(s) {
-		use("turnover", norm(less(c.Weights, s.Held))/2, math.Inf(-1), *m.MaxTurnover)
+		use("max_turnover", norm(less(c.Weights, s.Held))/2, math.Inf(-1), *m.MaxTurnover)
+		c.Usage[len(c.Usage)-1].Broken = broken
 	}
 	for _, l := range s.Limits {
 		use(l.Name, dot(l.Exposures, active), valueOr(l.Min, math.Inf(-1)), valueOr(l.Max, math.Inf(1)))
@@ -105,6 +118,25 @@ func (m Mandate) addBounds(p *qp.Problem, s Situation) {
 	}
 }
 
+// checkBounds names an asset whose band around the benchmark lies outside the bounds on every weight.
+func (m Mandate) checkBounds(p qp.Problem, s Situation) error {
+	for i, lower := range p.Lower {
+		if lower <= p.Upper[i] {
+			continue
+		}
+		bound := spell("min_weight", m.MinWeight)
+		if lower > m.MinWeight {
+			bound = spell("max_weight", *m.MaxWeight)
+		}
+		return &qp.Conflict{
+			Limits: []string{bound, spell("max_active_weight", *m.MaxActiveWeight)},
+			Reason: fmt.Sprintf("%s has %.6g of the benchmark, so its weight must be at least %.6g and at most %.6g",
+				s.Names[i], s.Benchmark[i], lower, p.Upper[i]),
+		}
+	}
+	return nil
+}
+
 func (m Mandate) addLimits(p *qp.Problem, s Situation) {
 	invested := valueOr(m.Invested, 1)
 	p.Limits = []qp.Limit{{
@@ -139,8 +171,7 @@ func (m Mandate) addObjective(p *qp.Problem, s Situation) {
 		trades.Cost = s.Cost / aversion / float64(max(m.Horizon, 1))
 	}
 	if m.limitsTurnover(s) {
-		trades.Max = 2 * *m.MaxTurnover
-		trades.Name = fmt.Sprintf("%s (%v bought plus sold)", spell("max_turnover", *m.MaxTurnover), trades.Max)
+		trades.Name, trades.Max = spell("max_turnover", *m.MaxTurnover), 2**m.MaxTurnover
 	}
 	if trades.Cost > 0 || m.limitsTurnover(s) {
 		p.Distances = append(p.Distances, trades)

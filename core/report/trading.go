@@ -76,7 +76,7 @@ func (t traded) summary() object {
 	s["return"], s["gross_return"], s["volatility"] = number(p.Return), number(p.GrossReturn), number(p.Volatility)
 	s["sharpe"], s["max_drawdown"], s["turnover"] = number(p.Sharpe), number(p.MaxDrawdown), number(p.Turnover)
 	if t.against != "" {
-		s["tracking_error"] = number(t.Deviation(t.Active(t.Constant)))
+		s["tracking_error"] = number(t.Deviation(t.Constant))
 		s["drifting_tracking_error"] = number(t.Deviation(t.Active(t.Ledger.Gross)))
 		s["excess_return"] = number(t.excess())
 	}
@@ -158,8 +158,8 @@ func (t traded) keyFigures() (rows [][]string) {
 		add("forecast "+t.riskName(), forecast)
 		add("bought plus sold", percent(t.last().Traded, 1))
 	case t.against != "":
-		add("tracking error", percent(t.Deviation(t.Active(t.Ledger.Gross)), 2))
-		add("with constant weights", percent(t.Deviation(t.Active(t.Constant)), 2))
+		add("tracking error", percent(t.Deviation(t.Constant), 2))
+		add("with drifting weights", percent(t.Deviation(t.Active(t.Ledger.Gross)), 2))
 		add("forecast", forecast)
 		add("excess return after costs", percent(t.excess(), 2))
 	default:
