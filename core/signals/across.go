@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -19,7 +20,7 @@ type across struct {
 	grouped bool
 	run     func(*section)
 
-	result kernel.Matrix // assets × points; empty if all assets have the same
+	result kernel.Matrix // points × assets; empty if all assets have the same
 }
 
 // section is the work on one period.
@@ -27,6 +28,9 @@ type section struct {
 	columns [][]float64 // the arguments, which may be overwritten
 	dst     []float64   // starts as missing
 	groups  []group
+
+	industries []float64 // that the groups were made from
+	members    []bool
 
 	scratch, sorted []float64
 	order           rank.Order // of a group's sample
@@ -65,78 +69,81 @@ func crossSectional(summary bool, run func(*section)) func(call) *node {
 			}
 			return c.node(fmt.Sprint(c.Op, a.grouped), c.on, a.args, func(n *node) {
 				n.across, n.args, n.stage, n.perAsset, n.screened = a, nil, n.stage+1, a.grouped || !summary, false
-				n.run = func(w *worker, dst []float64, _ [][]float64) { copy(dst, a.result.Row(w.asset)) }
+				n.run = func(w *worker, dst []float64, _ [][]float64) { w.readColumn(dst, n, a.result) }
 			})
 		})
 	}
 }
 
-// cross applies a function across assets, given its arguments with a row for each asset.
+// cross applies a function across assets, given its arguments with a row for each point.
 func (e *evaluator) cross(ctx context.Context, n *node, values map[*node]kernel.Matrix) {
 	a, assets, periods := n.across, len(e.Panel.Assets), n.grid.periods
 	if n.perAsset {
-		a.result = kernel.NewMatrix(assets, len(periods))
+		a.result = kernel.NewMatrix(len(periods), assets)
 	} else {
 		n.common = n.newColumn()
 	}
 	e.parallel(ctx, len(periods), pointsPerTask, func() func(from, to int) {
-		s, members, results := &section{}, make([]bool, assets), kernel.NewMatrix(pointsPerTask, assets)
-		args := make([]kernel.Matrix, len(a.args))
-		for i := range args {
-			args[i] = kernel.NewMatrix(pointsPerTask, assets)
+		s := &section{members: make([]bool, assets), dst: make([]float64, assets)}
+		industries, args := make([]float64, assets), a.args
+		if a.grouped {
+			args = args[:len(args)-1]
+		}
+		for range args {
+			s.columns = append(s.columns, make([]float64, assets))
 		}
 		return func(from, to int) {
-			for i, arg := range a.args {
-				readPoints(args[i], values[arg], from, to)
-			}
-			for i, period := range periods[from:to] {
-				for asset, status := range e.Market().Statuses(period + 1) {
-					members[asset] = status != portfolio.Unlisted && !e.Panel.Absent.At(period, asset)
+			for point := from; point < to; point++ {
+				for i, arg := range args {
+					copy(s.columns[i], values[arg].Row(point))
 				}
-				if a.apply(s, results.Row(i), args, i, members); !n.perAsset {
-					n.common[from+i] = results.At(i, 0)
+				if a.grouped {
+					industries = values[a.args[len(args)]].Row(point)
+				}
+				if n.perAsset {
+					s.dst = a.result.Row(point)
+				}
+				e.readMembers(s.members, periods[point])
+				s.divide(industries)
+				s.choose()
+				fill(s.dst, nan)
+				if a.run(s); !n.perAsset {
+					n.common[point] = s.dst[0]
 				}
 			}
-			writePoints(a.result, results, from, to)
 		}
 	})
 }
 
-// readPoints turns some columns of a matrix of assets × points into the rows of dst, and writePoints turns them back.
-func readPoints(dst, byAsset kernel.Matrix, from, to int) {
-	for asset := range byAsset.Rows {
-		for i, value := range byAsset.Row(asset)[from:to] {
-			dst.Data[i*dst.Stride+asset] = value
+// readMembers says which assets are listed, and in the universe, at a period's close.
+func (e *evaluator) readMembers(dst []bool, period int) {
+	for asset, status := range e.Market().Statuses(period + 1) {
+		dst[asset] = status == portfolio.Eligible || status == portfolio.Halted && !e.Panel.Absent.At(period, asset)
+	}
+}
+
+// divide sorts the assets into groups, unless their industries are still the same.
+func (s *section) divide(industries []float64) {
+	if len(s.industries) > 0 && (&industries[0] == &s.industries[0] || slices.Equal(industries, s.industries)) {
+		return
+	}
+	s.industries = industries
+	for i := range s.groups {
+		s.groups[i].assets = s.groups[i].assets[:0]
+	}
+	for asset, industry := range industries {
+		if at := int(industry); at >= 0 {
+			for len(s.groups) <= at {
+				s.groups = append(s.groups, group{})
+			}
+			s.groups[at].assets = append(s.groups[at].assets, int32(asset))
 		}
 	}
 }
 
-func writePoints(byAsset, rows kernel.Matrix, from, to int) {
-	for asset := range byAsset.Rows {
-		dst := byAsset.Row(asset)[from:to]
-		for i := range dst {
-			dst[i] = rows.Data[i*rows.Stride+asset]
-		}
-	}
-}
-
-// apply turns a row of each argument into its results.
-func (a *across) apply(s *section, dst []float64, args []kernel.Matrix, row int, members []bool) {
-	s.columns, s.dst = s.columns[:0], dst
-	for _, arg := range args {
-		s.columns = append(s.columns, arg.Row(row))
-	}
-	var industries []float64
-	if a.grouped {
-		s.columns, industries = s.columns[:len(s.columns)-1], s.columns[len(s.columns)-1]
-	}
-	s.divide(industries, members)
-	fill(dst, nan)
-	a.run(s)
-}
-
-// divide sorts the assets into groups. It takes those that lack an argument out of members.
-func (s *section) divide(industries []float64, members []bool) {
+// choose sets each group's sample.
+func (s *section) choose() {
+	members := s.members
 	for _, x := range s.columns {
 		for asset, value := range x[:len(members)] {
 			if math.IsNaN(value) {
@@ -144,22 +151,14 @@ func (s *section) divide(industries []float64, members []bool) {
 			}
 		}
 	}
-	for i, g := range s.groups {
-		s.groups[i] = group{g.assets[:0], g.sample[:0]}
-	}
-	for asset, counts := range members {
-		at := 0
-		if industries != nil {
-			if at = int(industries[asset]); at < 0 {
-				continue
+	for i := range s.groups {
+		g, n := &s.groups[i], 0
+		sample := resize(&g.sample, len(g.assets))
+		for _, asset := range g.assets {
+			if sample[n] = asset; members[asset] {
+				n++
 			}
 		}
-		for len(s.groups) <= at {
-			s.groups = append(s.groups, group{})
-		}
-		g := &s.groups[at]
-		if g.assets = append(g.assets, int32(asset)); counts {
-			g.sample = append(g.sample, int32(asset))
-		}
+		g.sample = sample[:n]
 	}
 }

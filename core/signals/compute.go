@@ -56,53 +56,53 @@ func (d Data) Compute(ctx context.Context, b *Block) (*Result, error) {
 	for _, o := range outputs {
 		r.Columns, r.Formulas, nodes = append(r.Columns, o.Name), append(r.Formulas, *o.Formula), append(nodes, o.node)
 	}
-	err = newEvaluator(d).evaluate(ctx, nodes, func(asset int, columns [][]float64) {
-		for point, row := range rows[asset] {
-			if row >= 0 {
-				dst := r.Values.Row(int(row))[:len(columns)]
-				for i, column := range columns {
-					dst[i] = column[point]
-				}
-			}
-		}
-	})
+	err = newEvaluator(d).evaluate(ctx, nodes, func(first int, outputs []kernel.Matrix) { r.store(rows, first, outputs) })
 	if err != nil {
 		return nil, err
 	}
 	return r, risk.Blame(r.trim(), "characteristics", b.Name)
 }
 
-// layOut makes room for the values, and returns the row of each asset on each date, or −1 if it is not listed.
+// store writes the outputs for some assets from the first on, whose rows of one date lie together.
+func (r *Result) store(rows [][]int32, first int, outputs []kernel.Matrix) {
+	values, width := r.Values.Data, r.Values.Stride
+	for point := range rows {
+		own := rows[point][first:][:outputs[0].Rows]
+		for i := range outputs {
+			from, stride, dst := outputs[i].Data[point:], outputs[i].Stride, values[min(i, len(values)):]
+			for j, row := range own {
+				if row >= 0 {
+					dst[int(row)*width] = from[j*stride]
+				}
+			}
+		}
+	}
+}
+
+// layOut makes room for the values, and returns each date's row for each asset, or −1 if it is not listed.
 func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (rows [][]int32) {
-	rows = make([][]int32, len(market.Assets))
-	for asset := range rows {
-		rows[asset] = make([]int32, len(periods))
-	}
+	var blank []int // the rows of assets that have just left, or their last values would stand for ever
 	count, before := 0, market.Statuses(0)
-	next := make([]int32, len(periods)) // each date's next row
-	for point, period := range periods {
-		assets, statuses := make([]int, 0, len(rows)), market.Statuses(period+1)
+	for _, period := range periods {
+		statuses := market.Statuses(period + 1)
+		assets, own := make([]int, 0, len(statuses)), make([]int32, len(statuses))
 		for asset, status := range statuses {
-			if status != portfolio.Unlisted || before[asset] != portfolio.Unlisted {
-				assets = append(assets, asset)
+			switch own[asset] = -1; {
+			case status != portfolio.Unlisted:
+				own[asset] = int32(count)
+			case before[asset] != portfolio.Unlisted:
+				blank = append(blank, count)
+			default:
+				continue
 			}
+			assets, count = append(assets, asset), count+1
 		}
-		r.Assets, next[point], count, before = append(r.Assets, assets), int32(count), count+len(assets), statuses
+		r.Assets, rows, before = append(r.Assets, assets), append(rows, own), statuses
 	}
-	r.Values = kernel.NewMatrix(count, columns)
-	for asset, own := range rows {
-		wasListed := false
-		for point, period := range periods {
-			listed := market.Statuses(period + 1)[asset] != portfolio.Unlisted
-			if own[point] = -1; listed {
-				own[point] = next[point]
-				next[point]++
-			} else if wasListed { // or its last values would stand for ever
-				fill(r.Values.Row(int(next[point])), nan)
-				next[point]++
-			}
-			wasListed = listed
-		}
+	// Without padding, which would make one characteristic as large as eight.
+	r.Values = kernel.Matrix{Rows: count, Cols: columns, Stride: columns, Data: kernel.NewMatrix(1, count*columns).Data}
+	for _, row := range blank {
+		fill(r.Values.Row(row), nan)
 	}
 	return rows
 }

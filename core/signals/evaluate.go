@@ -12,8 +12,8 @@ import (
 	"hyfa.dev/hyfa/core/kernel"
 )
 
-// Neighbours share cache lines, so one worker takes them together.
-const assetsPerTask, pointsPerTask = 32, 16
+// Neighbours share cache lines, so one worker takes them together, and stores their results together.
+const assetsPerTask, pointsPerTask = 16, 16
 
 // evaluator runs a graph.
 type evaluator struct {
@@ -36,19 +36,19 @@ func newEvaluator(d Data) *evaluator {
 
 // worker holds one goroutine's columns, and the room that operations work in.
 type worker struct {
+	from, to int // the assets of its task
 	asset    int
 	removals []removal   // the asset's, as far as they are known
 	columns  [][]float64 // by the nodes' ids
+	tiles    []tile      // likewise
 	args     [][]float64
-	results  [][]float64 // of a pass
-	mended   [][]float64 // room for those that must outlast their nodes' columns
+	results  []kernel.Matrix // of a task, by output: assets × points
 
-	sample        sample
-	moments       moments
-	scratch, ones []float64
-	pair          [2]float64
-	factors       [][]float64
-	partial       [][lanes]float64
+	sample                    sample
+	points                    []int32
+	moments                   moments
+	scratch, ones, newerParts []float64
+	factors                   [][]float64
 }
 
 func (w *worker) run(n *node, dst []float64) {
@@ -64,6 +64,31 @@ func (w *worker) column(n *node) []float64 {
 		return w.columns[n.id]
 	}
 	return n.common
+}
+
+// tile is the columns that a task reads of a matrix of points × assets, as rows.
+type tile struct {
+	kernel.Matrix
+	to int
+}
+
+// readColumn copies the asset's column of the matrix that a node reads. Fetching the task's together visits each row
+// of it once.
+func (w *worker) readColumn(dst []float64, n *node, byPoint kernel.Matrix) {
+	t := &w.tiles[n.id]
+	if t.to == 0 {
+		t.Matrix = kernel.NewMatrix(assetsPerTask, byPoint.Rows)
+	}
+	if t.to != w.to {
+		t.to, t.Rows = w.to, w.to-w.from
+		t.Transpose(someColumns(byPoint, w.from, w.to))
+	}
+	copy(dst, t.Row(w.asset-w.from))
+}
+
+func someColumns(m kernel.Matrix, from, to int) kernel.Matrix {
+	m.Cols, m.Data = to-from, m.Data[min(from, len(m.Data)):]
+	return m
 }
 
 func (n *node) newColumn() []float64 { return make([]float64, n.width*len(n.grid.periods)) }
@@ -88,8 +113,8 @@ func needed(outputs []*node, deep bool) (nodes []*node) {
 	return nodes
 }
 
-// store receives an asset's column of each output. It is called from several goroutines.
-type store func(asset int, columns [][]float64)
+// store receives each output's rows for some assets from the first on. It is called from several goroutines.
+type store func(first int, outputs []kernel.Matrix)
 
 // evaluate stores the outputs, after one pass over the assets for each depth of functions across them.
 func (e *evaluator) evaluate(ctx context.Context, outputs []*node, keep store) error {
@@ -105,13 +130,13 @@ func (e *evaluator) evaluate(ctx context.Context, outputs []*node, keep store) e
 		for _, n := range stages[stage] {
 			for _, arg := range n.across.args {
 				if !slices.Contains(args, arg) {
-					args, values[arg] = append(args, arg), kernel.NewMatrix(len(e.Panel.Assets), len(arg.grid.periods))
+					args, values[arg] = append(args, arg), kernel.NewMatrix(len(arg.grid.periods), len(e.Panel.Assets))
 				}
 			}
 		}
-		e.pass(ctx, args, func(asset int, columns [][]float64) {
+		e.pass(ctx, args, func(first int, outputs []kernel.Matrix) {
 			for i, arg := range args {
-				copy(values[arg].Row(asset), columns[i])
+				someColumns(values[arg], first, first+outputs[i].Rows).Transpose(outputs[i])
 			}
 		})
 		for _, n := range stages[stage] {
@@ -137,22 +162,27 @@ func (e *evaluator) pass(ctx context.Context, outputs []*node, keep store) {
 		}
 	}
 	e.parallel(ctx, len(e.Panel.Assets), assetsPerTask, func() func(from, to int) {
-		w := &worker{columns: make([][]float64, ids), mended: make([][]float64, len(outputs))}
+		w := &worker{columns: make([][]float64, ids), tiles: make([]tile, ids)}
 		for _, n := range program {
 			w.columns[n.id] = n.newColumn()
 		}
+		for _, n := range outputs {
+			w.results = append(w.results, kernel.NewMatrix(assetsPerTask, len(n.grid.periods)))
+		}
 		return func(from, to int) {
+			w.from, w.to = from, to
 			for w.asset = from; w.asset < to; w.asset++ {
-				w.removals, w.results = e.removals[w.asset], w.results[:0]
+				w.removals = e.removals[w.asset]
 				for _, n := range program {
 					w.run(n, w.columns[n.id])
 				}
-				for _, n := range outputs {
-					w.results = append(w.results, w.column(n))
+				for i, n := range outputs {
+					w.results[i].Rows = to - from
+					copy(w.results[i].Row(w.asset-from), w.column(n))
 				}
 				w.forget(program, outputs)
-				keep(w.asset, w.results)
 			}
+			keep(from, w.results)
 		}
 	})
 }
@@ -160,7 +190,7 @@ func (e *evaluator) pass(ctx context.Context, outputs []*node, keep store) {
 // forget mends the periods in which a return was still taken as real, and was removed only later. It takes back the
 // removals from the last to the first, and computes those periods again as they stood.
 func (w *worker) forget(program, outputs []*node) {
-	for setAside := false; len(w.removals) > 0; {
+	for len(w.removals) > 0 {
 		earliest, known := w.takeBack()
 		within := func(n *node) (from, to int) {
 			return sort.SearchInts(n.grid.periods, earliest), sort.SearchInts(n.grid.periods, known)
@@ -171,11 +201,6 @@ func (w *worker) forget(program, outputs []*node) {
 		}) {
 			continue
 		}
-		for i := 0; !setAside && i < len(outputs); i++ {
-			w.mended[i] = append(w.mended[i][:0], w.results[i]...)
-			w.results[i] = w.mended[i]
-		}
-		setAside = true
 		for _, n := range program {
 			if n.screened {
 				w.run(n, w.columns[n.id])
@@ -183,7 +208,7 @@ func (w *worker) forget(program, outputs []*node) {
 		}
 		for i, n := range outputs {
 			from, to := within(n)
-			copy(w.results[i][from:to], w.column(n)[from:to])
+			copy(w.results[i].Row(w.asset - w.from)[from:to], w.column(n)[from:to])
 		}
 	}
 }

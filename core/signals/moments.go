@@ -14,8 +14,9 @@ const (
 // moments is one window's record of [powerSums]. In a regression, variable 0 is explained by the others.
 type moments struct {
 	*powerSums
+	records      []float64
+	shifts, sums int // where the window's start in them
 	n            float64
-	shifts, sums []float64
 
 	weights  [mostRegressors + 1]float64 // of the variables in the residual
 	cholesky [mostRegressors + 1][mostRegressors + 1]float64
@@ -27,9 +28,9 @@ func statistic(degree int, of func(*moments) float64) func(call) *node {
 		if len(args) > mostRegressors+1 || len(args) < len(c.Args)-1 {
 			return c.fail(fmt.Errorf("there must be from 1 to %d regressors", mostRegressors))
 		}
-		sums := c.node("sums "+s.name, c.on, args, func(n *node) {
+		sums := c.node("sums "+s.name, c.on, []*node{c.present(s.within, args)}, func(n *node) {
 			n.sums = &powerSums{variables: len(args)}
-			n.run = func(w *worker, dst []float64, args [][]float64) { n.sums.run(w, dst, args, s) }
+			n.run = func(w *worker, dst []float64, args [][]float64) { n.sums.run(w, dst, args[0], s) }
 		})
 		sums.sums.raise(degree)
 		sums.width = sums.sums.width()
@@ -38,11 +39,10 @@ func statistic(degree int, of func(*moments) float64) func(call) *node {
 			least = 0
 		}
 		return c.apply(fmt.Sprint(c.Op, least), c.on, func(w *worker, dst []float64, args [][]float64) {
-			m, k := &w.moments, sums.sums.variables
-			m.powerSums = sums.sums
+			m, k, width := &w.moments, sums.sums.variables, sums.width
+			m.powerSums, m.records = sums.sums, args[0]
 			for i := range dst {
-				record := args[0][i*sums.width:][:sums.width]
-				if m.shifts, m.n, m.sums = record[:k], record[k], record[k+1:]; m.n >= least {
+				if m.shifts, m.sums, m.n = i*width, i*width+k+1, m.records[i*width+k]; m.n >= least {
 					dst[i] = finite(of(m))
 				} else {
 					dst[i] = nan
@@ -52,10 +52,13 @@ func statistic(degree int, of func(*moments) float64) func(call) *node {
 	})
 }
 
+func (m *moments) shift(v int) float64 { return m.records[m.shifts+v] }
+func (m *moments) term(t int) float64  { return m.records[m.sums+t] }
+
 func (m *moments) count() float64       { return m.n }
-func (m *moments) sum() float64         { return m.n*m.shifts[0] + m.sums[0] }
+func (m *moments) sum() float64         { return m.n*m.shift(0) + m.term(0) }
 func (m *moments) mean() float64        { return m.meanOf(0) }
-func (m *moments) meanOf(v int) float64 { return m.shifts[v] + m.sums[v]/m.n }
+func (m *moments) meanOf(v int) float64 { return m.shift(v) + m.term(v)/m.n }
 func (m *moments) variance() float64    { return max(0, m.scatter(0, 0)) / (m.n - 1) }
 func (m *moments) std() float64         { return math.Sqrt(m.variance()) }
 func (m *moments) covariance() float64  { return m.scatter(1, 0) / (m.n - 1) }
@@ -70,7 +73,7 @@ func (m *moments) correlation() float64 {
 
 // scatter returns the sum of the products of two variables' deviations from their means, for i ≥ j.
 func (m *moments) scatter(i, j int) float64 {
-	return m.sums[m.variables+i*(i+1)/2+j] - m.sums[i]*m.sums[j]/m.n
+	return m.term(m.variables+i*(i+1)/2+j) - m.term(i)*m.term(j)/m.n
 }
 
 // fit regresses variable 0 on a constant and any others, sets the weights, and returns the residuals' sum of squares.
@@ -144,7 +147,7 @@ func (m *moments) shape() (third, fourth float64) {
 	second := m.fit() / m.n
 	var raw [5]float64 // about the pivot, by degree
 	for t, term := range m.terms {
-		part := term.orderings * m.sums[t]
+		part := term.orderings * m.term(t)
 		for _, v := range term.variables {
 			part *= m.weights[v]
 		}

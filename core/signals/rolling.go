@@ -6,129 +6,90 @@ import (
 	"math"
 )
 
-// sample is the points at which no argument of a rolling function is missing, and each window's place among them.
-type sample struct {
-	points     []int32
-	start, end []int32
-
-	before []int32   // for each point, how many of the sample precede it
-	total  []float64 // of the arguments
-}
-
-func (s *sample) take(args [][]float64, windows spans) {
-	total := args[0]
-	for _, x := range args[1:] {
-		sum := resize(&s.total, len(x))
-		for i, so := range total[:len(x)] {
-			sum[i] = so + 0*x[i]
-		}
-		total = sum
-	}
-	points, before, n := resize(&s.points, len(total)), resize(&s.before, len(total)+1), int32(0)
-	for i, x := range total {
-		points[n], before[i] = int32(i), n
-		if !math.IsNaN(x) {
-			n++
-		}
-	}
-	s.points, before[len(total)] = points[:n], n
-	start, end := resize(&s.start, len(windows.start)), resize(&s.end, len(windows.start))
-	for i := range start {
-		start[i], end[i] = before[windows.start[i]], before[windows.end[i]]
-	}
-}
-
-// runs yields the windows first, …, end−1 that all hold the last value of the first, their pivot. It leaves out
-// empty windows.
-//
-// Accumulating from the pivot outwards gives each window as two parts, one on either side. So each value is visited
-// at most twice whatever the window's length, nothing is ever subtracted, and a value that has left leaves no trace.
-func (s *sample) runs(yield func(first, end int) bool) {
-	for first, end := 0, 0; first < len(s.start); first = end {
-		if end = first + 1; s.start[first] == s.end[first] {
-			continue
-		}
-		for end < len(s.start) && s.start[end] < s.end[first] {
-			end++
-		}
-		if !yield(first, end) {
-			return
-		}
-	}
-}
-
 // ofSample compiles a rolling function of one argument. Windows with too few values are missing.
-func ofSample(run func(w *worker, dst, x []float64)) func(call) *node {
+func ofSample(run func(w *worker, dst []float64)) func(call) *node {
 	return rolling(func(c call, s spans, args []*node) *node {
 		return c.apply(fmt.Sprint(c.Op, s.name, s.least), c.on, func(w *worker, dst []float64, args [][]float64) {
-			w.sample.take(args, s)
-			run(w, dst, args[0])
+			w.sample.take(args[0], s)
+			run(w, dst)
+			start, end, least := w.sample.start[:len(dst)], w.sample.end[:len(dst)], int32(s.least)
 			for i := range dst {
-				if int(w.sample.end[i]-w.sample.start[i]) < s.least {
+				if end[i]-start[i] < least {
 					dst[i] = nan
 				}
 			}
-		}, args...)
+		}, c.present(s.within, args))
 	})
 }
 
-// fold compiles a rolling function that combines values in any grouping. With scan, each of a run of values becomes
-// the combination of those up to it.
-func fold(scan func(values []float64)) func(call) *node {
-	return ofSample(func(w *worker, dst, x []float64) {
-		s := &w.sample
-		for first, end := range s.runs {
-			from, mid, to := s.start[first], s.end[first], s.end[end-1]
-			values := resize(&w.scratch, int(to-from))
-			older, newer := values[:mid-from], values[mid-from:]
-			for i, point := range s.points[from:mid] {
-				older[len(older)-1-i] = x[point]
-			}
-			for i, point := range s.points[mid:to] {
-				newer[i] = x[point]
-			}
-			scan(older)
-			scan(newer)
-			for i := first; i < end; i++ {
-				if dst[i] = older[mid-1-s.start[i]]; s.end[i] > mid {
-					both := append(w.pair[:0], dst[i], newer[s.end[i]-mid-1])
-					scan(both)
-					dst[i] = both[1]
-				}
-				dst[i] = finite(dst[i])
-			}
+// folding is a rolling function that combines values in any grouping.
+type folding struct {
+	neutral float64
+	scan    func(values []float64)       // makes each value the combination of those up to it
+	join    func(older, newer []float64) // combines the two parts of each window, into the first
+}
+
+var (
+	highest = folding{math.Inf(-1), func(values []float64) {
+		so := math.Inf(-1)
+		for i, x := range values {
+			so = max(so, x)
+			values[i] = so
 		}
-	})
-}
+	}, func(older, newer []float64) {
+		for i, x := range newer {
+			older[i] = max(older[i], x)
+		}
+	}}
+	lowest = folding{math.Inf(1), func(values []float64) {
+		so := math.Inf(1)
+		for i, x := range values {
+			so = min(so, x)
+			values[i] = so
+		}
+	}, func(older, newer []float64) {
+		for i, x := range newer {
+			older[i] = min(older[i], x)
+		}
+	}}
+	compound = folding{0, func(returns []float64) {
+		wealth := 1.0
+		for i, r := range returns {
+			wealth *= 1 + r
+			returns[i] = wealth
+		}
+	}, func(older, newer []float64) {
+		for i, wealth := range newer {
+			older[i] = finite(older[i]*wealth - 1)
+		}
+	}}
+)
 
-func scanHighest(values []float64) {
-	so := math.Inf(-1)
-	for i, x := range values {
-		so = max(so, x)
-		values[i] = so
+func (f folding) run(w *worker, dst []float64) {
+	s, newerParts := &w.sample, resize(&w.newerParts, len(dst))
+	for first, end := range s.runs {
+		x, starts, ends := s.values[0], s.start[first:end], s.end[first:end]
+		from, mid, to := starts[0], ends[0], ends[len(ends)-1]
+		values := resize(&w.scratch, int(to-from)+1)
+		older, newer := values[:mid-from], values[mid-from:]
+		for i, value := range x[from:mid] {
+			older[len(older)-1-i] = value
+		}
+		newer[0] = f.neutral
+		copy(newer[1:], x[mid:to])
+		f.scan(older)
+		f.scan(newer)
+		for i, start := range starts {
+			dst[first+i], newerParts[first+i] = older[mid-1-start], newer[ends[i]-mid]
+		}
 	}
+	f.join(dst, newerParts)
 }
 
-func scanLowest(values []float64) {
-	so := math.Inf(1)
-	for i, x := range values {
-		so = min(so, x)
-		values[i] = so
-	}
-}
-
-func scanCompound(returns []float64) {
-	wealth := 1.0
-	for i, r := range returns {
-		wealth *= 1 + r
-		returns[i] = wealth - 1
-	}
-}
-
-func latest(w *worker, dst, x []float64) {
+func latest(w *worker, dst []float64) {
 	for i, end := range w.sample.end {
 		if end > 0 {
-			dst[i] = x[w.sample.points[end-1]]
+			dst[i] = w.sample.values[0][end-1]
 		}
 	}
 }

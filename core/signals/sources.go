@@ -14,7 +14,7 @@ func (c *compiler) returns(p place) *node {
 	return c.sample(c.node(returnsName, c.dense, nil, func(n *node) {
 		n.perAsset, n.screened = true, true
 		n.run = func(w *worker, dst []float64, _ [][]float64) {
-			readColumn(dst, c.Market().Returns, c.dense.periods, w.asset)
+			w.readColumn(dst, n, c.Market().Returns)
 			for _, removal := range w.removals {
 				dst[removal.period] = nan
 			}
@@ -22,15 +22,18 @@ func (c *compiler) returns(p place) *node {
 	}), p.on)
 }
 
-func readColumn(dst []float64, from kernel.Matrix, rows []int, column int) {
-	values, stride := from.Data[column:], from.Stride
-	for i, row := range rows {
-		dst[i] = values[row*stride]
-	}
-}
-
 func (c *compiler) matrix(name string, values kernel.Matrix, on *grid) *node {
-	return c.source(name, on, func(asset int, dst []float64) { readColumn(dst, values, on.periods, asset) })
+	if on == c.dense {
+		return c.node(name, on, nil, func(n *node) {
+			n.perAsset, n.run = true, func(w *worker, dst []float64, _ [][]float64) { w.readColumn(dst, n, values) }
+		})
+	}
+	return c.source(name, on, func(asset int, dst []float64) {
+		column, stride := values.Data[asset:], values.Stride
+		for i, period := range on.periods {
+			dst[i] = column[period*stride]
+		}
+	})
 }
 
 // prices are the latest in the file of returns.

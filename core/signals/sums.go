@@ -7,7 +7,7 @@ import "slices"
 // Each variable is first shifted by its value at the pivot, which lies within the window. That bounds the
 // cancellation in any central moment by the number of values, and makes those of a constant exactly 0.
 //
-// A window's record holds the shifts, the number of values, and then the sum of each term, padded to whole lanes.
+// A window's record holds the shifts, the number of values, and then the sum of each term, with some padding.
 type powerSums struct {
 	variables int
 	degree    int
@@ -65,87 +65,81 @@ func (p *powerSums) factor(variables []int) int {
 	return 1 + p.variables + slices.Index(p.pairs, [2]int(variables))
 }
 
-func (p *powerSums) width() int { return p.variables + 1 + (len(p.terms)+lanes-1)/lanes*lanes }
-
-// lanes is the number of terms that are summed side by side, which hides the latency of an addition.
-const lanes = 4
-
-func (p *powerSums) run(w *worker, dst []float64, args [][]float64, windows spans) {
-	s, width := &w.sample, p.width()
-	s.take(args, windows)
-	for i := range s.start {
-		dst[i*width+p.variables] = float64(s.end[i] - s.start[i])
+// kernel returns the sweep that sums all terms at once, and how many it writes. Only the usual cases have one.
+func (p *powerSums) kernel() (sum func(sweep, *sample, []float64), terms int) {
+	switch {
+	case p.degree == 0:
+	case p.variables == 1:
+		return sweep.powers, 4
+	case p.variables == 2 && p.degree <= 2:
+		return sweep.squaresOfTwo, 5
+	case p.variables == 2 && p.degree == 3:
+		return sweep.cubesOfTwo, 9
+	case p.variables == 3 && p.degree <= 2:
+		return sweep.squaresOfThree, 9
 	}
-	for len(w.ones) < len(s.points) {
+	return nil, (len(p.terms) + lanes - 1) / lanes * lanes
+}
+
+func (p *powerSums) width() int {
+	_, terms := p.kernel()
+	return p.variables + 1 + terms
+}
+
+func (p *powerSums) run(w *worker, dst, packed []float64, windows spans) {
+	s, width, k := &w.sample, p.width(), p.variables
+	s.take(packed, windows)
+	clear(dst)
+	for i, start := range s.start {
+		dst[i*width+k] = float64(s.end[i] - start)
+	}
+	sum, _ := p.kernel()
+	for first, end := range s.runs {
+		mid, shifts := int(s.end[first]), dst[first*width:][:k]
+		for v, x := range s.values {
+			shift := x[mid-1]
+			for at := first*width + v; at < end*width; at += width {
+				dst[at] = shift
+			}
+		}
+		older := sweep{sums: dst[k+1:], width: width, edges: s.start, first: end - 1, end: first - 1, from: mid - 1, step: -1}
+		newer := sweep{sums: dst[k+1:], width: width, edges: s.end, first: first, end: end, from: mid, step: 1}
+		if sum != nil {
+			sum(older, s, shifts)
+			sum(newer, s, shifts)
+			continue
+		}
+		factors := p.factors(w, shifts, int(s.start[first]), int(s.end[end-1]))
+		for terms := range slices.Chunk(p.terms, lanes) {
+			older.products(factors, terms)
+			newer.products(factors, terms)
+			older.sums, newer.sums = older.sums[lanes:], newer.sums[lanes:]
+		}
+	}
+}
+
+// factors returns the columns that terms are made of, which are set between two places of the worker's sample.
+func (p *powerSums) factors(w *worker, shifts []float64, from, to int) [][]float64 {
+	for len(w.ones) < to {
 		w.ones = append(w.ones, 1)
 	}
 	factors := resize(&w.factors, 1+p.variables+len(p.pairs))
-	room := resize(&w.scratch, len(factors)*len(s.points))
-	partial := resize(&w.partial, len(s.points)+1)
-	factors[0] = w.ones
-	for first, end := range s.runs {
-		from, mid, to := int(s.start[first]), int(s.end[first]), int(s.end[end-1])
-		for v, x := range args {
-			shift := x[s.points[mid-1]]
-			factors[1+v] = shifted(room[v*(to-from):], x, s.points[from:to], shift)
-			for i := first; i < end; i++ {
-				dst[i*width+v] = shift
-			}
-		}
-		for i, pair := range p.pairs {
-			at := p.variables + i
-			factors[1+at] = product(room[at*(to-from):], factors[1+pair[0]], factors[1+pair[1]])
-		}
-		for t := 0; t < len(p.terms); t += lanes {
-			terms := p.terms[t:min(t+lanes, len(p.terms))]
-			accumulate(partial[:to-from+1], factors, terms, mid-from)
-			join(dst[first*width+p.variables+1+t:], width, partial, s.start[first:end], s.end[first:end])
+	room := resize(&w.scratch, len(factors)*to)
+	for i := range factors {
+		factors[i] = room[i*to:][:to]
+	}
+	factors[0] = w.ones[:to]
+	for v, shift := range shifts {
+		dst := factors[1+v][from:to]
+		for i, x := range w.sample.values[v][from:to] {
+			dst[i] = x - shift
 		}
 	}
-}
-
-// join adds the two parts of each window. The first window starts where partial does.
-func join(records []float64, width int, partial [][lanes]float64, start, end []int32) {
-	from, end := start[0], end[:len(start)]
-	for i := range start {
-		older, newer, sums := &partial[start[i]-from], &partial[end[i]-from], (*[lanes]float64)(records[i*width:])
-		sums[0], sums[1], sums[2], sums[3] = older[0]+newer[0], older[1]+newer[1], older[2]+newer[2], older[3]+newer[3]
+	for i, pair := range p.pairs {
+		dst, y := factors[1+p.variables+i][from:to], factors[1+pair[1]][from:to]
+		for j, x := range factors[1+pair[0]][from:to] {
+			dst[j] = x * y[j]
+		}
 	}
-}
-
-func shifted(dst, x []float64, points []int32, shift float64) []float64 {
-	dst = dst[:len(points)]
-	for i, point := range points {
-		dst[i] = x[point] - shift
-	}
-	return dst
-}
-
-func product(dst, x, y []float64) []float64 {
-	dst, y = dst[:len(x)], y[:len(x)]
-	for i := range dst {
-		dst[i] = x[i] * y[i]
-	}
-	return dst
-}
-
-// accumulate sets partial[i] to the terms' sums over the values between i and mid.
-func accumulate(partial [][lanes]float64, factors [][]float64, terms []term, mid int) {
-	n, last := len(partial)-1, len(terms)-1
-	t0, t1, t2, t3 := &terms[0], &terms[min(1, last)], &terms[min(2, last)], &terms[last]
-	a0, a1, a2, a3 := factors[t0.left][:n], factors[t1.left][:n], factors[t2.left][:n], factors[t3.left][:n]
-	b0, b1, b2, b3 := factors[t0.right][:n], factors[t1.right][:n], factors[t2.right][:n], factors[t3.right][:n]
-	var s0, s1, s2, s3 float64
-	older, newer := partial[:n], partial[1:][:n]
-	for i := min(mid, n) - 1; i >= 0; i-- {
-		s0, s1, s2, s3 = s0+a0[i]*b0[i], s1+a1[i]*b1[i], s2+a2[i]*b2[i], s3+a3[i]*b3[i]
-		sums := &older[i]
-		sums[0], sums[1], sums[2], sums[3] = s0, s1, s2, s3
-	}
-	partial[mid], s0, s1, s2, s3 = [lanes]float64{}, 0, 0, 0, 0
-	for i := max(mid, 0); i < n; i++ {
-		s0, s1, s2, s3 = s0+a0[i]*b0[i], s1+a1[i]*b1[i], s2+a2[i]*b2[i], s3+a3[i]*b3[i]
-		sums := &newer[i]
-		sums[0], sums[1], sums[2], sums[3] = s0, s1, s2, s3
-	}
+	return factors
 }
