@@ -16,8 +16,9 @@ import (
 // across is a function of all assets' values in one period. Its statistics are those of the listed members of the
 // universe, within each industry if it is given one, and are applied to other assets too.
 type across struct {
-	args    []*node // the industries come last, if grouped
+	args    []*node
 	grouped bool
+	moves   []move // between the industries, if grouped
 	run     func(*section)
 
 	result kernel.Matrix // points × assets; empty if all assets have the same
@@ -29,7 +30,8 @@ type section struct {
 	dst     []float64   // starts as missing
 	groups  []group
 
-	industries []float64 // that the groups were made from
+	industries []int // by asset; −1 is none
+	coming     []move
 	members    []bool
 
 	scratch, sorted []float64
@@ -64,10 +66,11 @@ func crossSectional(summary bool, run func(*section)) func(call) *node {
 				(share == nil || !(*share >= 0 && *share < 0.5)) {
 				return c.fail(errors.New("the share must be a constant from 0 to below 0.5"))
 			}
+			read := a.args
 			if a.grouped {
-				a.args = append(a.args, industries)
+				read, a.moves = append(slices.Clip(read), industries), industries.moves
 			}
-			return c.node(fmt.Sprint(c.Op, a.grouped), c.on, a.args, func(n *node) {
+			return c.node(fmt.Sprint(c.Op, a.grouped), c.on, read, func(n *node) {
 				n.across, n.args, n.stage, n.perAsset, n.screened = a, nil, n.stage+1, a.grouped || !summary, false
 				n.run = func(w *worker, dst []float64, _ [][]float64) { w.readColumn(dst, n, a.result) }
 			})
@@ -84,27 +87,17 @@ func (e *evaluator) cross(ctx context.Context, n *node, values map[*node]kernel.
 		n.common = n.newColumn()
 	}
 	e.parallel(ctx, len(periods), pointsPerTask, func() func(from, to int) {
-		s := &section{members: make([]bool, assets), dst: make([]float64, assets)}
-		industries, args := make([]float64, assets), a.args
-		if a.grouped {
-			args = args[:len(args)-1]
-		}
-		for range args {
-			s.columns = append(s.columns, make([]float64, assets))
-		}
+		s := newSection(a, assets)
 		return func(from, to int) {
 			for point := from; point < to; point++ {
-				for i, arg := range args {
+				for i, arg := range a.args {
 					copy(s.columns[i], values[arg].Row(point))
-				}
-				if a.grouped {
-					industries = values[a.args[len(args)]].Row(point)
 				}
 				if n.perAsset {
 					s.dst = a.result.Row(point)
 				}
 				e.readMembers(s.members, periods[point])
-				s.divide(industries)
+				s.moveTo(periods[point])
 				s.choose()
 				fill(s.dst, nan)
 				if a.run(s); !n.perAsset {
@@ -122,17 +115,38 @@ func (e *evaluator) readMembers(dst []bool, period int) {
 	}
 }
 
-// divide sorts the assets into groups, unless their industries are still the same.
-func (s *section) divide(industries []float64) {
-	if len(s.industries) > 0 && (&industries[0] == &s.industries[0] || slices.Equal(industries, s.industries)) {
-		return
+func newSection(a *across, assets int) *section {
+	s := &section{
+		dst: make([]float64, assets), members: make([]bool, assets), industries: make([]int, assets), coming: a.moves,
 	}
-	s.industries = industries
+	for range a.args {
+		s.columns = append(s.columns, make([]float64, assets))
+	}
+	if a.grouped {
+		s.industries = slices.Repeat([]int{-1}, assets)
+	}
+	s.divide()
+	return s
+}
+
+// moveTo takes in the changes of industry up to a period. Periods must not descend.
+func (s *section) moveTo(period int) {
+	left := len(s.coming)
+	for ; len(s.coming) > 0 && s.coming[0].Period <= period; s.coming = s.coming[1:] {
+		s.industries[s.coming[0].asset] = s.coming[0].Industry
+	}
+	if len(s.coming) < left {
+		s.divide()
+	}
+}
+
+// divide sorts the assets into groups.
+func (s *section) divide() {
 	for i := range s.groups {
 		s.groups[i].assets = s.groups[i].assets[:0]
 	}
-	for asset, industry := range industries {
-		if at := int(industry); at >= 0 {
+	for asset, at := range s.industries {
+		if at >= 0 {
 			for len(s.groups) <= at {
 				s.groups = append(s.groups, group{})
 			}

@@ -32,6 +32,7 @@ type node struct {
 
 	stage  int     // how many passes over the assets must come before it
 	across *across // if it is a function across assets
+	moves  []move  // if it is industries, in order of time
 
 	lacks []string // the inputs that the study does not have
 	err   error

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/portfolio"
 )
@@ -75,7 +76,7 @@ func (c *compiler) series(name string, p place) *node {
 	}), p.on)
 }
 
-// industries numbers each asset's industry in the block that an argument names. It returns nil for any other argument.
+// industries holds the moves of the block that an argument names, and is never run. It is nil for any other argument.
 func (c call) industries(arg Expr) *node {
 	e, _ := c.follow(arg, c.site)
 	name, blocks := e.Name, c.Panel.IndustryNames()
@@ -88,16 +89,20 @@ func (c call) industries(arg Expr) *node {
 	default:
 		name = blocks[0]
 	}
-	memberships := c.Panel.Memberships(name)
-	return c.source("industries "+name, c.on, func(asset int, dst []float64) {
-		coming, industry := memberships[asset], -1
-		for i, period := range c.on.periods {
-			for ; len(coming) > 0 && coming[0].Period <= period; coming = coming[1:] {
-				industry = coming[0].Industry
+	return c.node("industries "+name, c.dense, nil, func(n *node) {
+		for asset, memberships := range c.Panel.Memberships(name) {
+			for _, m := range memberships {
+				n.moves = append(n.moves, move{m, asset})
 			}
-			dst[i] = float64(industry)
 		}
+		slices.SortStableFunc(n.moves, func(a, b move) int { return a.Period - b.Period })
 	})
+}
+
+// move is an asset's change of industry.
+type move struct {
+	data.Membership
+	asset int
 }
 
 // yearsSince counts the years from a date that is written as a number, 20240131.

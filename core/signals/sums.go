@@ -77,6 +77,8 @@ func (p *powerSums) kernel() (sum func(sweep, *sample, []float64), terms int) {
 		return sweep.cubesOfTwo, 9
 	case p.variables == 3 && p.degree <= 2:
 		return sweep.squaresOfThree, 9
+	case p.variables == 4 && p.degree <= 2:
+		return sweep.squaresOfFour, 14
 	}
 	return nil, (len(p.terms) + lanes - 1) / lanes * lanes
 }

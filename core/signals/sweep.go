@@ -122,3 +122,23 @@ func (s sweep) squaresOfThree(of *sample, shifts []float64) {
 		sums[8] += s8
 	}
 }
+
+// squaresOfFour sums four variables, up to the second degree.
+func (s sweep) squaresOfFour(of *sample, shifts []float64) {
+	ws, xs, ys, zs := of.values[0], of.values[1], of.values[2], of.values[3]
+	origin := (*[4]float64)(shifts)
+	var t [14]float64 // too many for the registers
+	for i, at := s.first, s.from; i != s.end; i += s.step {
+		for stop := s.stop(i); at != stop; at += s.step {
+			w, x, y, z := ws[at]-origin[0], xs[at]-origin[1], ys[at]-origin[2], zs[at]-origin[3]
+			t[0], t[1], t[2], t[3] = t[0]+w, t[1]+x, t[2]+y, t[3]+z
+			t[4], t[5], t[6] = t[4]+w*w, t[5]+x*w, t[6]+x*x
+			t[7], t[8], t[9] = t[7]+y*w, t[8]+y*x, t[9]+y*y
+			t[10], t[11], t[12], t[13] = t[10]+z*w, t[11]+z*x, t[12]+z*y, t[13]+z*z
+		}
+		sums := (*[14]float64)(s.record(i))
+		for j := range t {
+			sums[j] += t[j]
+		}
+	}
+}
