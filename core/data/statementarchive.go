@@ -48,7 +48,7 @@ func (r *reader) resumeStatements(rows *statementRows, intraday bool) {
 	values := kernel.NewMatrix(len(rows.assets), len(columns))
 	for row, date := range rows.announced {
 		if !intraday || isMidnight(date) { // its zone is not saved
-			date = calendarDay(date)
+			date = calendarDay(date).Add(time.Duration(date.Hour()) * time.Hour)
 		}
 		copy(values.Row(row), []float64{float64(date.Unix()), rows.revisions[row]})
 		copy(values.Row(row)[len(filingColumns):], rows.values.Row(row))

@@ -114,7 +114,7 @@ func (p *Panel) alignStatements(rows *statementRows, r *Reports, index map[strin
 		if !ok {
 			continue
 		}
-		public, err := r.publicFrom(rows, row)
+		public, err := r.publicFrom(rows, row, p.intraday)
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +131,7 @@ func (p *Panel) alignStatements(rows *statementRows, r *Reports, index map[strin
 }
 
 // publicFrom checks a row's dates, and returns when it counts.
-func (r *Reports) publicFrom(rows *statementRows, row int) (time.Time, error) {
+func (r *Reports) publicFrom(rows *statementRows, row int, intraday bool) (time.Time, error) {
 	end, announced := calendarDay(rows.dates[row]), rows.announced[row]
 	safeLag := r.SafeLag[(r.quarterOf(end)+3)%4]
 	switch {
@@ -150,6 +150,9 @@ func (r *Reports) publicFrom(rows *statementRows, row int) (time.Time, error) {
 			"period_column and announced_column", rows.name, rows.row(row), FormatDate(announced), FormatDate(end))
 	}
 	r.Announced = true
+	if noon := 12; !intraday && announced.Hour() >= noon { // the market may have closed
+		return announced.AddDate(0, 0, max(r.Lag, 1)), nil
+	}
 	return announced.AddDate(0, 0, r.Lag), nil
 }
 
