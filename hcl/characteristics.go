@@ -71,6 +71,7 @@ var library = sync.OnceValue(func() (entries signals.Library) {
 			b.declare("entry", b.label, b.header)
 			b.read([]setting{
 				required("about", &e.About, text), optional("group", &e.Group, identifier),
+				optional("measure", &e.Measure, oneOf(signals.Balance, signals.Activity)),
 				optional("headings", &e.Headings, listOf(identifier)), {name: "formula", required: !input},
 			})
 			if attribute, ok := b.body.Attributes["formula"]; ok {

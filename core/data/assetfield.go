@@ -23,8 +23,9 @@ type Field struct {
 
 // field is a Field on the panel's periods and assets.
 type field struct {
-	name   string
-	values kernel.Matrix
+	name    string
+	values  kernel.Matrix
+	renewed Bits // the value became known in that period
 }
 
 // LoadField reads a field. In each period an asset has its latest value that is known by the close, or NaN.
@@ -48,12 +49,14 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 	}
 	values, latest := kernel.NewMatrix(len(p.Dates), len(p.Assets)), slices.Repeat([]float64{math.NaN()}, len(p.Assets))
 	known := func(row int) time.Time { return p.knownFrom(g.dates[row]).AddDate(0, 0, spec.Lag) }
+	renewed := NewBits(len(p.Dates), len(p.Assets))
 	latestRows, row, expired := make([]int, len(p.Assets)), 0, 0
 	for t, date := range p.Dates {
 		for ; row < len(g.dates) && !known(row).After(date); row++ {
 			for column, value := range g.values.Row(row) {
 				if asset := assets[column]; asset >= 0 && !math.IsNaN(value) {
 					latest[asset], latestRows[asset] = value, row
+					renewed.Set(t, asset)
 				}
 			}
 		}
@@ -66,8 +69,21 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		}
 		copy(values.Row(t), latest)
 	}
-	p.fields = append(p.fields, field{spec.Name, values})
+	p.fields = append(p.fields, field{spec.Name, values, renewed})
+	if last := len(g.dates) - 1; spec.MaxAge == 0 && last > 1 && p.Dates[len(p.Dates)-1].Sub(known(last)) > overdue(g.dates) {
+		p.warnf("%s stops on %s, well before the returns do; add rows, or set max_age so that its last values expire",
+			g.name, FormatDate(g.dates[last]))
+	}
 	return nil
+}
+
+// overdue returns how long after the last of some dates the next is evidently missing.
+func overdue(dates []time.Time) time.Duration {
+	longest := 5 * day // a holiday may be yet to come
+	for i, date := range dates[1:] {
+		longest = max(longest, date.Sub(dates[i]))
+	}
+	return 2 * longest
 }
 
 // Field returns the named field, shaped as the returns. Some asset must have a value within the given number of rows.

@@ -53,6 +53,11 @@ func (p *Panel) Fields() map[string]kernel.Matrix {
 	return fields
 }
 
+// Renewed says which of the named field's values became known in their own period. The others are carried forward.
+func (p *Panel) Renewed(name string) Bits {
+	return p.fields[slices.IndexFunc(p.fields, func(f field) bool { return f.name == name })].renewed
+}
+
 // SeriesNames returns every name that [Panel.Series] knows.
 func (p *Panel) SeriesNames() (names []string) {
 	for _, s := range p.series {

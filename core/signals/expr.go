@@ -78,6 +78,27 @@ type Entry struct {
 
 	Input    bool
 	Headings []string // what else an input may be called in the data, best first
+	Measure  Measure  // of an input
+}
+
+// Measure says to which time an input belongs, where that changes how it is read.
+type Measure string
+
+// The measures.
+const (
+	Balance  Measure = "balance"  // it stands at a date, so it is never summed over quarters
+	Activity Measure = "activity" // it is of its own period, so it is never carried into the next
+)
+
+// measureOf returns the measure of the input that goes by a heading.
+func (l Library) measureOf(heading string) Measure {
+	same := func(other string) bool { return data.SameHeading(heading, other) }
+	for _, e := range l {
+		if e.Measure != "" && (same(e.Name) || slices.ContainsFunc(e.Headings, same)) {
+			return e.Measure
+		}
+	}
+	return ""
 }
 
 func (l Library) find(name string) *Entry {

@@ -67,6 +67,9 @@ func (c *compiler) follow(e Expr, from site) (Expr, site) {
 
 func (c *compiler) name(name string, p place) *node {
 	entry := p.block.Library.find(name)
+	if entry != nil && entry.Measure == Balance { // whatever stands for it
+		p.flow = asReported
+	}
 	if s, ok := c.definition(name, p.site); ok {
 		n := c.formula(place{s, p.on, p.flow})
 		if s.section == "library" && entry.Input && n.lacks != nil && n.err == nil {
@@ -152,7 +155,7 @@ func (c *compiler) catalogue() []datum {
 	dated("the built-in", announcedName, c.announced)
 	fields := c.Panel.Fields()
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		dated("field", name, func(p place) *node { return c.matrix("field "+name, fields[name], p.on) })
+		dated("field", name, func(p place) *node { return c.field(name, fields[name], p) })
 	}
 	for _, name := range c.Panel.SeriesNames() {
 		dated("series", name, func(p place) *node { return c.series(name, p) })

@@ -37,6 +37,22 @@ func (c *compiler) matrix(name string, values kernel.Matrix, on *grid) *node {
 	})
 }
 
+// field has each asset's latest value, unless it is of trading.
+func (c *compiler) field(name string, values kernel.Matrix, p place) *node {
+	latest := c.matrix("field "+name, values, p.on)
+	if p.block.Library.measureOf(name) != Activity {
+		return latest
+	}
+	renewed := c.Panel.Renewed(name)
+	return c.apply("renewed", p.on, func(w *worker, dst []float64, args [][]float64) {
+		for i, period := range p.on.periods {
+			if dst[i] = args[0][i]; !renewed.At(period, w.asset) {
+				dst[i] = nan
+			}
+		}
+	}, latest)
+}
+
 // prices are the latest in the file of returns.
 func (c *compiler) prices(p place) *node {
 	if c.Panel.Prices.Rows == 0 {

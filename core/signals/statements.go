@@ -61,6 +61,9 @@ func (l ledger) read(quarter int, reported data.Flows, wanted flow) float64 {
 // item reads a column of statements. Each point sees the filings up to its period, and counts back from the latest
 // quarter among them. A restatement replaces only the cells that it fills.
 func (c *compiler) item(r *data.Reports, column int, p place) *node {
+	if p.block.Library.measureOf(r.Items[column]) == Balance {
+		p.flow = asReported
+	}
 	monthOf := c.calendar.ordinals[months]
 	return c.node(fmt.Sprint("item ", r.Name, ".", column, " ", p.flow), p.on, nil, func(n *node) {
 		n.perAsset = true

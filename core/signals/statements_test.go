@@ -39,6 +39,11 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 		{"from that day's close, or the next", yearToDate, "", "revenue",
 			map[string]float64{"2021-03-19": 33, "2021-03-22": 46, "2021-04-19": 46, "2021-04-20": 20}},
 		{"after a lag", yearToDate, "lag = 1", "revenue", map[string]float64{"2021-04-20": 46, "2021-04-21": 20}},
+		{"from the next day if it comes in the evening",
+			heading + "A,2020-12-31,2021-03-22T07:00,46 A,2021-03-31,2021-04-20T18:30,20", "", "revenue",
+			map[string]float64{"2021-03-19": nan, "2021-03-22": 46, "2021-04-20": 46, "2021-04-21": 20}},
+		{"a balance is not summed over a year", strings.Replace(yearToDate, "revenue", "Total_Assets", 1), "",
+			"ttm(total_assets) + quarterly(s.Total_Assets)", map[string]float64{"2021-08-20": 2 * 42}},
 		{"until it is 18 months old", yearToDate, "", "revenue", map[string]float64{"2022-12-30": 42, "2023-01-02": nan}},
 		{"a trailing year from years to date", yearToDate, "", "ttm(revenue)",
 			map[string]float64{"2021-01-04": nan, "2021-03-22": 46, "2021-04-20": 56, "2021-08-20": 67}},
@@ -133,4 +138,17 @@ func TestFieldsThatAreUndatedOrExpire(t *testing.T) {
 	} {
 		rt.Equal(t, "the analysts on "+date, values.at("covered", date, "A"), want)
 	}
+}
+
+func TestADayWithoutVolumeDoesNotRepeatTheLast(t *testing.T) {
+	market := company(yearToDate, "", "traded = sum(volume, periods(4, 1))\nstanding = sum(shares, 4)")
+	market["days.csv"] = "date,A\n2021-01-04,3\n2021-01-05,\n2021-01-06,5\n2021-01-07,7"
+	market["study.hcl"] += "\nfield \"volume\" { path = \"days.csv\" }\nfield \"shares\" { path = \"days.csv\" }"
+	computed, err := try(t, market.write(t), 1)
+	rt.Check(t, err)
+	values := tableOf(computed, "")
+	rt.Equal(t, "the volume", values.at("traded", "2021-01-07", "A"), 3+5+7)
+	rt.Equal(t, "the shares", values.at("standing", "2021-01-07", "A"), 3+3+5+7)
+	rt.Equal(t, "the volume is missing after its file", math.IsNaN(values.at("traded", "2021-02-01", "A")), true)
+	rt.Equal(t, "a warning of that", strings.Contains(strings.Join(computed.Warnings, ""), "stops on 2021-01-07"), true)
 }

@@ -1,5 +1,6 @@
 # What the formulas expect of a study: a field, or a column of statements, with the input's name or one of its headings.
-# A formula here serves only if there is none.
+# A formula here serves only if there is none. ttm and quarterly leave a balance as it is, and activity is not carried
+# over a gap.
 
 # Market data
 
@@ -9,18 +10,21 @@ input "close" {
 }
 
 input "volume" {
-  about = "Shares traded"
+  about   = "Shares traded"
+  measure = "activity"
 }
 
 input "traded_value" {
   about    = "The value of the shares traded"
   headings = ["amount", "成交额", "成交金额"]
   formula  = volume * close
+  measure  = "activity"
 }
 
 input "float_shares" {
   about    = "Floating shares"
   headings = ["float_share", "liqa_share", "流通股本"]
+  measure  = "balance"
 }
 
 input "market_value" {
@@ -32,6 +36,7 @@ input "market_value" {
 input "turnover" {
   about   = "Shares traded, as a fraction of the floating shares"
   formula = volume / float_shares
+  measure = "activity"
 }
 
 input "listing_date" {
@@ -61,87 +66,104 @@ input "forecast_growth" {
 input "total_assets" {
   about    = "Total assets"
   headings = ["资产总计"]
+  measure  = "balance"
 }
 
 input "current_assets" {
   about    = "Current assets"
   headings = ["total_cur_assets", "total_current_assets", "流动资产合计"]
+  measure  = "balance"
 }
 
 input "cash_equivalents" {
   about    = "Cash and equivalents"
   headings = ["cash", "money_cap", "cash_and_equivalents", "货币资金"]
+  measure  = "balance"
 }
 
 input "short_term_investments" {
   about    = "Short-term investments"
   headings = ["trad_asset", "交易性金融资产"]
+  measure  = "balance"
 }
 
 input "receivables" {
   about    = "Accounts receivable"
   headings = ["accounts_receiv", "accounts_receivable", "应收账款"]
+  measure  = "balance"
 }
 
 input "inventory" {
   about    = "Net inventory"
   headings = ["inventories", "存货"]
+  measure  = "balance"
 }
 
 input "fixed_assets" {
   about    = "Net fixed assets"
   headings = ["fix_assets", "固定资产"]
+  measure  = "balance"
 }
 
 input "total_liabilities" {
   about    = "Total liabilities"
   headings = ["total_liab", "负债合计"]
+  measure  = "balance"
 }
 
 input "current_liabilities" {
   about    = "Current liabilities"
   headings = ["total_cur_liab", "total_current_liabilities", "流动负债合计"]
+  measure  = "balance"
 }
 
 input "short_term_debt" {
   about    = "Short-term borrowings"
   headings = ["st_borr", "短期借款"]
+  measure  = "balance"
 }
 
 input "long_term_debt" {
   about    = "Long-term borrowings"
   headings = ["lt_borr", "长期借款"]
+  measure  = "balance"
 }
 
 input "dividends_payable" {
   about    = "Dividends payable"
   headings = ["div_payable", "应付股利"]
+  measure  = "balance"
 }
 
 input "equity" {
   about    = "Equity of the parent's shareholders"
   headings = ["total_hldr_eqy_exc_min_int", "shareholders_equity", "归属于母公司股东权益合计"]
+  measure  = "balance"
 }
 
 input "minority_interest" {
   about    = "Minority interests"
   headings = ["minority_int", "少数股东权益"]
+  measure  = "balance"
 }
 
 input "total_shares" {
   about    = "All shares in issue"
   headings = ["total_share", "总股本"]
+  measure  = "balance"
 }
 
 input "share_capital" {
   about    = "Share capital, which is the number of shares at a par value of 1"
   headings = ["股本"]
   formula  = total_shares
+  measure  = "balance"
 }
 
 input "employees" {
   about    = "The number of employees"
   headings = ["员工总数"]
+  measure  = "balance"
 }
 
 # Income statement

@@ -26,7 +26,7 @@ class Market:
         self.listed = alive.rolling(10, min_periods=1).max().eq(1)
         self.returns = returns.mask(so_far.le(5) & so_far.iloc[4].eq(0))  # a new listing's first five do not count
 
-        self.volume = self.wide("volume.csv").ffill().iloc[1:]
+        self.volume = self.wide("volume.csv").iloc[1:]
         self.float_shares = self.wide("float_shares.csv").ffill().iloc[1:]
         self.sector = pd.read_csv(folder / "sectors.csv", index_col="asset")["sector"]
         self.listing = pd.read_csv(folder / "listings.csv", index_col="asset", parse_dates=["listing_date"])

@@ -69,7 +69,7 @@ def through_time(market: Market, x: Tables) -> Tables:
         "mean_weeks": mean_over(weeks, 3),
         "mean_months": mean_over(months, 2),
         "variance_20": window.var(),
-        "std_20": v.rolling(20, 10).apply(lambda x: np.nanstd(x - x[-1], ddof=1), raw=True),  # std() leaves dust
+        "std_20": v.rolling(20, 10).apply(lambda x: np.nanstd(x, ddof=1), raw=True),
         "skew_20": shape("skew"),
         "kurt_20": shape("kurt"),
         "compound_20": (1 + r).rolling(20, 10).apply(np.nanprod, raw=True) - 1,
