@@ -51,6 +51,7 @@ type tracker struct {
 	*desk
 	outcome Tracked
 	index   []float64 // for each of the panel's rows
+	itself  int       // the asset that is the index's own column, or −1
 	groups  data.Groups
 }
 
@@ -64,6 +65,7 @@ func (job Track) plan(ctx context.Context, o Orchestrator, j *prepared) (work, e
 	read.Readings[0].Block = "track." + job.Name + ".index"
 	j.absorb(read)
 	k := &tracker{desk: d, outcome: Tracked{Job: job}, index: index, groups: j.panel.Groups()}
+	k.itself = k.findItself(append([]string{job.Index.Column}, read.Readings[0].Header...))
 	err := k.fitScheduleToIndex()
 	if err == nil && job.Model != "" {
 		err = d.useModel(ctx, o, job.Model)
@@ -90,6 +92,27 @@ func (job Track) problem() track.Problem {
 		Names: job.Names, MinWeight: job.MinWeight, MaxWeight: job.MaxWeight,
 		Cost: job.Cost, Horizon: job.RebalanceEvery, Seed: job.Seed,
 	}
+}
+
+// findItself finds the index among the assets, as when one file has both. Its name alone would not do, since
+// a stock and an index may share a code.
+func (k *tracker) findItself(headings []string) int {
+	const rounding = 1e-6
+	for _, asset := range k.panel.Locate(headings) {
+		alike, unlike := 0, 0
+		for row := 0; row < k.rows[0] && asset >= 0 && unlike == 0; row++ {
+			if gap := math.Abs(k.market().Returns.At(row, asset) - k.index[row]); gap > rounding {
+				unlike++
+			} else if !math.IsNaN(gap) {
+				alike++
+			}
+		}
+		if alike > 0 && unlike == 0 {
+			k.warnf("%s is the index itself, so it is not bought", k.panel.Assets[asset])
+			return asset
+		}
+	}
+	return -1
 }
 
 // fitScheduleToIndex ends the job with the index, and refuses an index that it could not learn from.
@@ -130,7 +153,11 @@ func (k *tracker) decide(ctx context.Context, t turn) (order, error) {
 	p, assets := job.problem(), []int(nil)
 	for asset, status := range t.statuses {
 		frozen := status == portfolio.Halted && t.held.Of(asset) != 0
-		if frozen || status == portfolio.Eligible && (t.model == nil || t.model.Covers(asset)) {
+		if w := t.held.Of(asset); frozen && w < 0 {
+			return order{}, fmt.Errorf("the short position in %s is halted, and the job holds only long ones",
+				k.panel.Assets[asset])
+		}
+		if frozen || status == portfolio.Eligible && asset != k.itself && (t.model == nil || t.model.Covers(asset)) {
 			assets, p.Frozen = append(assets, asset), append(p.Frozen, frozen)
 		}
 	}
@@ -140,6 +167,9 @@ func (k *tracker) decide(ctx context.Context, t turn) (order, error) {
 	p.Returns, p.Index = k.tape.Known(k.panel, first, t.row, assets), k.index[first:t.row]
 	k.panel.MakeSimple(p.Returns.Data)
 	p.Held, p.Industries, p.PeriodsPerYear = t.held.On(assets), k.groups.At(t.row-1, assets), k.panel.PeriodsPerYear
+	for i, w := range p.Held {
+		p.Held[i] = min(max(w, 0), 1) // what lies beyond is traded away whatever is chosen
+	}
 	if t.model != nil {
 		p.Risk = t.model.Over(assets)
 	}

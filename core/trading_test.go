@@ -287,6 +287,27 @@ func TestTrackFindsAnIndexOfTwo(t *testing.T) {
 	rt.Fails(t, jobError(t, study, job), "7 names × 0.15 = 1.05")
 }
 
+func TestTrackDoesNotBuyTheIndexItself(t *testing.T) {
+	study := tradingStudy(t, nil)
+	for heading, bought := range map[string]bool{"a0": false, "a1": true, "other": true} {
+		index := indexOf(t, study, periods, 1)
+		text, err := os.ReadFile(index.Path)
+		rt.Check(t, err)
+		index.Source = fileOf(t, strings.Replace(string(text), "index", heading, 1))
+		got, warnings := runJob[core.Tracked](t, study, core.Track{Name: "j", Names: 3, Index: index})
+		rt.Equal(t, "bought under "+heading, got.Rebalances[0].After.Of(0) > 0, bought)
+		rt.Equal(t, "warned", strings.Contains(fmt.Sprint(warnings), "is the index itself"), !bought)
+	}
+}
+
+func TestTrackCoversShortHoldings(t *testing.T) {
+	study := tradingStudy(t, nil)
+	job := core.Track{Name: "j", Names: 2, Index: indexOf(t, study, periods, 0.5, 0.5)}
+	job.Holdings = &data.Weights{Source: fileOf(t, "asset,weight", "a0,1.2", "a2,-0.2")}
+	got, _ := runJob[core.Tracked](t, study, job)
+	rt.Near(t, "bought plus sold", got.Rebalances[0].Traded, 0.7+0.5+0.2, 1e-9)
+}
+
 func TestLaterDataChangeNoEarlierTrade(t *testing.T) {
 	const cut = firstHeld + 10
 	rebalances := func(altered bool) []core.Rebalance {
