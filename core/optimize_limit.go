@@ -107,20 +107,20 @@ func (l limiter) at(t turn, assets []int, model *risk.Model) (limits []optimize.
 
 // warnOfBrokenLimits tells of the rebalances that had to trade more than the job allows.
 func (o *Optimized) warnOfBrokenLimits(warn func(string)) {
-	var dates []string
 	var worst optimize.Usage
+	count, date := 0, ""
 	for k, r := range o.Rebalances {
 		for _, u := range o.Usage[k] {
 			if u.Broken == nil {
 				continue
 			}
-			if dates = append(dates, data.FormatDate(r.Decided)); u.Value > worst.Value {
-				worst = u
+			if count++; u.Value > worst.Value {
+				worst, date = u, data.FormatDate(r.Decided)
 			}
 		}
 	}
-	if dates != nil {
-		warn(fmt.Sprintf("after drift, %s gave way by as little as would do in %d of %d rebalances (%s); at worst, %v",
-			worst.Name, len(dates), len(o.Rebalances), near.List(dates), worst.Broken))
+	if count > 0 {
+		warn(fmt.Sprintf("%s gave way to drift in %d of %d rebalances, most at the close of %s, when %v",
+			worst.Name, count, len(o.Rebalances), date, worst.Broken))
 	}
 }

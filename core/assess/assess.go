@@ -115,7 +115,11 @@ func (a *Assessment) hold(r Request) (err error) {
 	if a.Benchmark.Names() == 0 {
 		return fmt.Errorf("the benchmark %s holds none of the model's assets", a.Benchmark.Path)
 	}
-	a.warnOfAge(a.Benchmark, "the portfolio", cmp.Or(a.Portfolio.Date, a.Model.Date))
+	if a.Portfolio.Date.IsZero() {
+		a.warnOfAge(a.Benchmark, "the model", a.Model.Date)
+	} else {
+		a.warnOfAge(a.Benchmark, "the portfolio", a.Portfolio.Date)
+	}
 	a.Active = &Book{Holdings: a.Portfolio.less(a.Benchmark.Holdings)}
 	return nil
 }

@@ -32,7 +32,6 @@ func stretchTurnover(
 	if !allowed {
 		return nil, conflict
 	}
-	const rounding = 1e-9
-	trades.Max = repair.Objective + rounding
+	trades.Max = repair.Objective // any margin would be spent on dust
 	return qp.Solve(ctx, e, p)
 }
