@@ -32,6 +32,11 @@ func stretchTurnover(
 	if !allowed {
 		return nil, conflict
 	}
-	trades.Max = repair.Objective // any margin would be spent on dust
+	trades.Max = repair.Objective
+	if solution, err := qp.Solve(ctx, e, p); err == nil {
+		return solution, nil
+	}
+	const rounding = 1e-8 // of the least turnover; it is a last resort, as it is spent on dust
+	trades.Max += rounding
 	return qp.Solve(ctx, e, p)
 }
