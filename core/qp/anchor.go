@@ -18,7 +18,11 @@ func (s *solver) tieTo(tie float64) {
 	lure := sumAbs(s.linear)/n + s.costs + maxAbs(s.duals[s.k:])/10
 	least := cmp.Or(lure*n/s.size+1e-6*dot(s.volatility, s.volatility)/n, 1)
 	for i, volatility := range s.volatility {
-		s.curvature[i] = max(s.specific[i], tie*(volatility*volatility+least))
+		variance := volatility * volatility
+		if s.specific[i] > variance/100 {
+			variance = 0 // its own curvature is enough beside the factors'
+		}
+		s.curvature[i] = max(s.specific[i], tie*(variance+least))
 	}
 }
 

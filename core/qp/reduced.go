@@ -108,8 +108,9 @@ func (r *reduced) release(place int) {
 	spare := r.lower[place]
 	r.lower = append(slices.Delete(r.lower, place, place+1), spare)
 	for a := place; a < len(r.active); a++ {
-		length := math.Hypot(r.lower[a][a], r.lower[a][a+1])
-		cos, sin := r.lower[a][a]/length, r.lower[a][a+1]/length
+		cos, sin := r.lower[a][a], r.lower[a][a+1]
+		shrink := 1 / math.Sqrt(cos*cos+sin*sin)
+		cos, sin = cos*shrink, sin*shrink
 		for _, row := range r.lower[a:len(r.active)] {
 			row[a], row[a+1] = cos*row[a]+sin*row[a+1], cos*row[a+1]-sin*row[a]
 		}
@@ -127,10 +128,7 @@ func (r *reduced) forward(x []float64) {
 func (r *reduced) divide(x []float64) {
 	r.forward(x)
 	for a, row := range slices.Backward(r.lower[:len(x)]) {
-		solved := x[a] * (1 / row[a])
-		x[a] = solved
-		for b, v := range row[:a] {
-			x[b] -= solved * v
-		}
+		x[a] *= 1 / row[a]
+		floats.AddScaled(x[:a], -x[a], row[:a])
 	}
 }

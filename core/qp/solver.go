@@ -74,6 +74,7 @@ func newSolver(f *form) *solver {
 		weights: vector(n), slopes: vector(n), triedWeights: vector(n), triedSlopes: vector(n), push: vector(n),
 		anchor: vector(n), curvature: vector(n), everyone: risk.FullSet(n).Candidates, patience: 20 + 2*len(f.floor),
 	}
+	s.free, s.headings = make([]int, 0, n), make([]float64, 0, n)
 	for i := range n {
 		s.weights[i] = clamp(f.center[i], f.lower[i], f.upper[i])
 	}
