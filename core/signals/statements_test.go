@@ -75,6 +75,8 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 			"coalesce(lag(revenue, quarters(1)), -1)", map[string]float64{"2021-08-19": 33, "2021-08-20": -1}},
 		{"one missing announcement date", strings.Replace(yearToDate, "2021-04-20", "", 1), "safe_lag = 120", "revenue",
 			map[string]float64{"2021-03-22": 46, "2021-07-28": 46, "2021-07-29": 20}},
+		{"dates that a blank has turned into floats", heading + "A,20201231,20210322.0,46 A,20210331,,20",
+			"safe_lag = 120", "revenue", map[string]float64{"2021-03-19": nan, "2021-03-22": 46}},
 		{"none at all, with China's deadlines", "code,end_date,revenue A,20201231,46 A,20210630,42 A,20210930,60",
 			"safe_lag = [31, 63, 32, 121]", "revenue", map[string]float64{
 				"2021-04-30": nan, "2021-05-03": 46, "2021-08-31": 46, "2021-09-01": 42, "2021-10-29": 42, "2021-11-01": 60,

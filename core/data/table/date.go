@@ -34,6 +34,9 @@ func isYear(cell string) bool {
 
 // parseDate reads a date with an optional time and offset. A month stands for its last day, when all of it is known.
 func parseDate(cell string, order dateOrder) (time.Time, bool) {
+	if digits, ok := strings.CutSuffix(cell, ".0"); ok && len(digits) == len("20060102") && isDigits(digits) {
+		cell = digits // pandas takes a column of such dates for floats if one is blank
+	}
 	var clock []string
 	if strings.Contains(cell, ":") {
 		if clock = clockPattern.FindStringSubmatch(cell); clock == nil {
