@@ -15,11 +15,11 @@ const (
 type moments struct {
 	*powerSums
 	records      []float64
-	shifts, sums int // where the window's start in them
-	n            float64
+	shifts, sums int     // where the window's start in them
+	n, perValue  float64 // the second is 1/n, since divisions would take most of the time
 
-	weights  [mostRegressors + 1]float64 // of the variables in the residual
-	cholesky [mostRegressors + 1][mostRegressors + 1]float64
+	weights  [mostRegressors + 1]float64                     // of the variables in the residual
+	cholesky [mostRegressors + 1][mostRegressors + 1]float64 // with its diagonal inverted
 }
 
 // statistic compiles a rolling function of moments up to a degree. All of one window and variables share their sums.
@@ -43,6 +43,7 @@ func statistic(degree int, of func(*moments) float64) func(call) *node {
 			m.powerSums, m.records = sums.sums, args[0]
 			for i := range dst {
 				if m.shifts, m.sums, m.n = i*width, i*width+k+1, m.records[i*width+k]; m.n >= least {
+					m.perValue = 1 / m.n
 					dst[i] = finite(of(m))
 				} else {
 					dst[i] = nan
@@ -73,7 +74,7 @@ func (m *moments) correlation() float64 {
 
 // scatter returns the sum of the products of two variables' deviations from their means, for i ≥ j.
 func (m *moments) scatter(i, j int) float64 {
-	return m.term(m.variables+i*(i+1)/2+j) - m.term(i)*m.term(j)/m.n
+	return m.term(m.variables+i*(i+1)/2+j) - m.term(i)*m.term(j)*m.perValue
 }
 
 // fit regresses variable 0 on a constant and any others, sets the weights, and returns the residuals' sum of squares.
@@ -90,14 +91,14 @@ func (m *moments) fit() (unexplained float64) {
 			for h := 1; h < j; h++ {
 				s -= l[i][h] * l[j][h]
 			}
-			l[i][j] = s / l[j][j]
+			l[i][j] = s * l[j][j]
 			left, shared = left-l[i][j]*l[i][j], shared-l[i][j]*l[0][j]
 		}
 		if !(left > negligible*own) {
 			left = nan
 		}
-		l[i][i] = math.Sqrt(left)
-		l[0][i] = shared / l[i][i]
+		l[i][i] = 1 / math.Sqrt(left)
+		l[0][i] = shared * l[i][i]
 		unexplained -= l[0][i] * l[0][i]
 	}
 	m.weights[0] = 1
@@ -106,7 +107,7 @@ func (m *moments) fit() (unexplained float64) {
 		for j := i + 1; j < k; j++ {
 			s -= l[j][i] * m.weights[j]
 		}
-		m.weights[i] = s / l[i][i]
+		m.weights[i] = s * l[i][i]
 	}
 	if unexplained <= negligible*total {
 		return 0
@@ -153,7 +154,7 @@ func (m *moments) shape() (third, fourth float64) {
 		}
 		raw[len(term.variables)] += part
 	}
-	r1, r2, r3, r4 := raw[1]/m.n, raw[2]/m.n, raw[3]/m.n, raw[4]/m.n
+	r1, r2, r3, r4 := raw[1]*m.perValue, raw[2]*m.perValue, raw[3]*m.perValue, raw[4]*m.perValue
 	return (r3 - r1*(3*r2-2*r1*r1)) / (second * math.Sqrt(second)),
 		(r4 - r1*(4*r3-r1*(6*r2-3*r1*r1))) / (second * second)
 }

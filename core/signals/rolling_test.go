@@ -54,3 +54,19 @@ func TestRollingMomentsNeitherDriftNorCancel(t *testing.T) {
 		}
 	}
 }
+
+// A kurtosis takes the same sums through the general kernel.
+func TestAskingForAHigherMomentChangesNoBit(t *testing.T) {
+	market := simulated(t, 24, 40, 1)
+	for _, regressors := range []string{"prices", "[prices, log(prices)]", "[prices, log(prices), lag(returns, 1)]"} {
+		arguments := "(returns, " + regressors + ", 20)\n"
+		formulas := "a = r2" + arguments + "b = intercept" + arguments
+		for _, more := range []string{"c = residual_skew", "d = residual_kurt"} {
+			market["study.hcl"] = daily(formulas)
+			fewer := compute(t, market.write(t), 1)
+			formulas += more + arguments
+			market["study.hcl"] = daily(formulas)
+			wantSamePast(t, compute(t, market.write(t), 1), fewer, "9999")
+		}
+	}
+}

@@ -37,6 +37,10 @@ func pack(w *worker, dst []float64, args [][]float64) {
 	}
 	for v, x := range args {
 		packed := dst[v*len(all):][:n]
+		if n > 0 && int(points[n-1]-points[0]) == n-1 { // there is no gap
+			copy(packed, x[points[0]:])
+			continue
+		}
 		for i, point := range points[:n] {
 			packed[i] = x[point]
 		}

@@ -97,15 +97,15 @@ func (p *powerSums) run(w *worker, dst, packed []float64, windows spans) {
 	}
 	sum, _ := p.kernel()
 	for first, end := range s.runs {
-		mid, shifts := int(s.end[first]), dst[first*width:][:k]
+		mid, shifts, sums := int(s.end[first]), dst[first*width:][:k], dst[k+1:]
 		for v, x := range s.values {
 			shift := x[mid-1]
 			for at := first*width + v; at < end*width; at += width {
 				dst[at] = shift
 			}
 		}
-		older := sweep{sums: dst[k+1:], width: width, edges: s.start, first: end - 1, end: first - 1, from: mid - 1, step: -1}
-		newer := sweep{sums: dst[k+1:], width: width, edges: s.end, first: first, end: end, from: mid, step: 1}
+		older := sweep{sums: sums, width: width, edges: s.start, first: end - 1, end: first - 1, from: mid - 1, step: -1}
+		newer := sweep{sums: sums, width: width, edges: s.end, first: first, end: end, from: mid, step: 1}
 		if sum != nil {
 			sum(older, s, shifts)
 			sum(newer, s, shifts)
