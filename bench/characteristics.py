@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 Tables = dict[str, pd.DataFrame]
-SAMPLES = 2
+SAMPLES = 3
 
 
 def trailing(x: pd.DataFrame, window: int) -> pd.DataFrame:
@@ -162,7 +162,7 @@ class Bench:
         subprocess.run(arguments, check=True, capture_output=True)
 
     def differing(self, block: str, theirs: Tables) -> float:
-        """The largest share of a column's values on which the two sides differ by more than rounding."""
+        """The largest share of a column's values in the last 300,000 rows that differ by more than rounding."""
         self.hyfa(block, "factors", "export", "--format=parquet")
         ours = pd.read_parquet(self.folder / "study.out" / "c_characteristics.parquet").iloc[-300_000:]
         first, shares = next(iter(theirs.values())), []
@@ -176,7 +176,8 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("HYFA_DATA"), required="HYFA_DATA" not in os.environ)
+    data = os.environ.get("HYFA_DATA")
+    parser.add_argument("--data", type=Path, default=data, required=not data)
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--cpu", action="store_true")
     options = parser.parse_args()
@@ -198,8 +199,9 @@ def main() -> None:
         for title, block, peer in (("16 of the library, monthly", 'library = ["available"]', library),
                                    ("8 operators, daily", DAILY, daily)):
             theirs, mine = bench.seconds(partial(peer, returns, sectors)), ours(block)
-            differing = bench.differing(block, peer(returns, sectors))
-            print(f"{title}: pandas {theirs:.2f} s, hyfa {mine:.2f} s, {theirs / mine:.1f}x; {differing:.4%} differ")
+            print(f"{title}: pandas {theirs:.2f} s, hyfa {mine:.2f} s, {theirs / mine:.1f}x", flush=True)
+            if differing := bench.differing(block, peer(returns, sectors)):
+                raise SystemExit(f"{differing:.4%} of one column's values differ")
         for window in (5, 50, 500):
             formulas = "\n".join(f"{f} = {f}(returns, periods({window}, 3))" for f in ("std", "skew", "highest"))
             block = f'every = "period"\nformulas {{\n{formulas}\n}}'
