@@ -70,7 +70,8 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		copy(values.Row(t), latest)
 	}
 	p.fields = append(p.fields, field{spec.Name, values, renewed})
-	if last := len(g.dates) - 1; spec.MaxAge == 0 && last > 1 && p.Dates[len(p.Dates)-1].Sub(known(last)) > overdue(g.dates) {
+	last, end := len(g.dates)-1, p.Dates[len(p.Dates)-1]
+	if spec.MaxAge == 0 && last > 1 && end.Sub(known(last)) > overdue(g.dates) {
 		p.warnf("%s stops on %s, well before the returns do; add rows, or set max_age so that its last values expire",
 			g.name, FormatDate(g.dates[last]))
 	}
