@@ -104,3 +104,23 @@ func (l limiter) at(t turn, assets []int, model *risk.Model) (limits []optimize.
 	}
 	return limits, nil
 }
+
+// warnOfBrokenLimits tells of the rebalances that had to trade more than the job allows.
+func (o *Optimized) warnOfBrokenLimits(warn func(string)) {
+	var worst optimize.Usage
+	count, date := 0, ""
+	for k, r := range o.Rebalances {
+		for _, u := range o.Usage[k] {
+			if u.Broken == nil {
+				continue
+			}
+			if count++; u.Value > worst.Value {
+				worst, date = u, data.FormatDate(r.Decided)
+			}
+		}
+	}
+	if count > 0 {
+		warn(fmt.Sprintf("%s gave way to drift in %d of %d rebalances, most at the close of %s, when %v",
+			worst.Name, count, len(o.Rebalances), date, worst.Broken))
+	}
+}

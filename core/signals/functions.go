@@ -24,7 +24,9 @@ var functions map[string]function
 func init() { // compiling a function refers to the table
 	one, two, many := "x", "x, y", "x, y, ..."
 	over, pair, regression := "x, window", "x, y, window", "y, regressors, window"
-	span := function{parameters: "length, least?", compile: misplaced("a length of time", "the last argument of a function")}
+	span := function{
+		parameters: "length, least?", compile: misplaced("a length of time", "the last argument of a function"),
+	}
 	functions = map[string]function{
 		"+": {two, pointwise(add)}, "-": {two, pointwise(subtract)},
 		"*": {two, pointwise(multiply)}, "/": {two, pointwise(divide)},
@@ -63,8 +65,8 @@ func init() { // compiling a function refers to the table
 		"count": {over, statistic(0, (*moments).count)}, "sum": {over, statistic(1, (*moments).sum)},
 		"mean": {over, statistic(1, (*moments).mean)}, "variance": {over, statistic(2, (*moments).variance)},
 		"std": {over, statistic(2, (*moments).std)}, "skew": {over, statistic(3, (*moments).skew)},
-		"kurt": {over, statistic(4, (*moments).kurt)}, "compound": {"returns, window", fold(scanCompound)},
-		"highest": {over, fold(scanHighest)}, "lowest": {over, fold(scanLowest)},
+		"kurt": {over, statistic(4, (*moments).kurt)}, "compound": {"returns, window", ofSample(compound.run)},
+		"highest": {over, ofSample(highest.run)}, "lowest": {over, ofSample(lowest.run)},
 		"latest": {over, ofSample(latest)}, "streak": {"condition, window", rolling(streak)},
 		"covariance":  {pair, statistic(2, (*moments).covariance)},
 		"correlation": {pair, statistic(2, (*moments).correlation)},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/portfolio"
 )
@@ -14,7 +15,7 @@ func (c *compiler) returns(p place) *node {
 	return c.sample(c.node(returnsName, c.dense, nil, func(n *node) {
 		n.perAsset, n.screened = true, true
 		n.run = func(w *worker, dst []float64, _ [][]float64) {
-			readColumn(dst, c.Market().Returns, c.dense.periods, w.asset)
+			w.readColumn(dst, n, c.Market().Returns)
 			for _, removal := range w.removals {
 				dst[removal.period] = nan
 			}
@@ -22,15 +23,34 @@ func (c *compiler) returns(p place) *node {
 	}), p.on)
 }
 
-func readColumn(dst []float64, from kernel.Matrix, rows []int, column int) {
-	values, stride := from.Data[column:], from.Stride
-	for i, row := range rows {
-		dst[i] = values[row*stride]
+func (c *compiler) matrix(name string, values kernel.Matrix, on *grid) *node {
+	if on == c.dense {
+		return c.node(name, on, nil, func(n *node) {
+			n.perAsset, n.run = true, func(w *worker, dst []float64, _ [][]float64) { w.readColumn(dst, n, values) }
+		})
 	}
+	return c.source(name, on, func(asset int, dst []float64) {
+		column, stride := values.Data[asset:], values.Stride
+		for i, period := range on.periods {
+			dst[i] = column[period*stride]
+		}
+	})
 }
 
-func (c *compiler) matrix(name string, values kernel.Matrix, on *grid) *node {
-	return c.source(name, on, func(asset int, dst []float64) { readColumn(dst, values, on.periods, asset) })
+// field has each asset's latest value, unless it is of trading.
+func (c *compiler) field(name string, values kernel.Matrix, p place) *node {
+	latest := c.matrix("field "+name, values, p.on)
+	if p.block.Library.measureOf(name) != Activity {
+		return latest
+	}
+	renewed := c.Panel.Renewed(name)
+	return c.apply("renewed", p.on, func(w *worker, dst []float64, args [][]float64) {
+		for i, period := range p.on.periods {
+			if dst[i] = args[0][i]; !renewed.At(period, w.asset) {
+				dst[i] = nan
+			}
+		}
+	}, latest)
 }
 
 // prices are the latest in the file of returns.
@@ -72,7 +92,7 @@ func (c *compiler) series(name string, p place) *node {
 	}), p.on)
 }
 
-// industries numbers each asset's industry in the block that an argument names. It returns nil for any other argument.
+// industries holds the moves of the block that an argument names, and is never run. It is nil for any other argument.
 func (c call) industries(arg Expr) *node {
 	e, _ := c.follow(arg, c.site)
 	name, blocks := e.Name, c.Panel.IndustryNames()
@@ -85,16 +105,20 @@ func (c call) industries(arg Expr) *node {
 	default:
 		name = blocks[0]
 	}
-	memberships := c.Panel.Memberships(name)
-	return c.source("industries "+name, c.on, func(asset int, dst []float64) {
-		coming, industry := memberships[asset], -1
-		for i, period := range c.on.periods {
-			for ; len(coming) > 0 && coming[0].Period <= period; coming = coming[1:] {
-				industry = coming[0].Industry
+	return c.node("industries "+name, c.dense, nil, func(n *node) {
+		for asset, memberships := range c.Panel.Memberships(name) {
+			for _, m := range memberships {
+				n.moves = append(n.moves, move{m, asset})
 			}
-			dst[i] = float64(industry)
 		}
+		slices.SortStableFunc(n.moves, func(a, b move) int { return a.Period - b.Period })
 	})
+}
+
+// move is an asset's change of industry.
+type move struct {
+	data.Membership
+	asset int
 }
 
 // yearsSince counts the years from a date that is written as a number, 20240131.

@@ -39,6 +39,11 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 		{"from that day's close, or the next", yearToDate, "", "revenue",
 			map[string]float64{"2021-03-19": 33, "2021-03-22": 46, "2021-04-19": 46, "2021-04-20": 20}},
 		{"after a lag", yearToDate, "lag = 1", "revenue", map[string]float64{"2021-04-20": 46, "2021-04-21": 20}},
+		{"from the next day if it comes in the evening",
+			heading + "A,2020-12-31,2021-03-22T07:00,46 A,2021-03-31,2021-04-20T18:30,20", "", "revenue",
+			map[string]float64{"2021-03-19": nan, "2021-03-22": 46, "2021-04-20": 46, "2021-04-21": 20}},
+		{"a balance is not summed over a year", strings.Replace(yearToDate, "revenue", "Total_Assets", 1), "",
+			"ttm(total_assets) + quarterly(s.Total_Assets)", map[string]float64{"2021-08-20": 2 * 42}},
 		{"until it is 18 months old", yearToDate, "", "revenue", map[string]float64{"2022-12-30": 42, "2023-01-02": nan}},
 		{"a trailing year from years to date", yearToDate, "", "ttm(revenue)",
 			map[string]float64{"2021-01-04": nan, "2021-03-22": 46, "2021-04-20": 56, "2021-08-20": 67}},
@@ -70,6 +75,8 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 			"coalesce(lag(revenue, quarters(1)), -1)", map[string]float64{"2021-08-19": 33, "2021-08-20": -1}},
 		{"one missing announcement date", strings.Replace(yearToDate, "2021-04-20", "", 1), "safe_lag = 120", "revenue",
 			map[string]float64{"2021-03-22": 46, "2021-07-28": 46, "2021-07-29": 20}},
+		{"dates that a blank has turned into floats", heading + "A,20201231,20210322.0,46 A,20210331,,20",
+			"safe_lag = 120", "revenue", map[string]float64{"2021-03-19": nan, "2021-03-22": 46}},
 		{"none at all, with China's deadlines", "code,end_date,revenue A,20201231,46 A,20210630,42 A,20210930,60",
 			"safe_lag = [31, 63, 32, 121]", "revenue", map[string]float64{
 				"2021-04-30": nan, "2021-05-03": 46, "2021-08-31": 46, "2021-09-01": 42, "2021-10-29": 42, "2021-11-01": 60,
@@ -91,10 +98,10 @@ func TestAStatementCountsFromItsAnnouncement(t *testing.T) {
 }
 
 // fourYears returns statements whose revenue depends on the month in which the quarter ends.
-func fourYears(asset string, march, june, september, december int) (rows string) {
+func fourYears(march, june, september, december int) (rows string) {
 	for quarter := range 16 {
 		end := time.Date(2019, time.Month(4+3*quarter), 0, 0, 0, 0, 0, time.UTC)
-		rows += fmt.Sprintf(" %s,%s,%s,%d", asset, end.Format(time.DateOnly), end.AddDate(0, 0, 30).Format(time.DateOnly),
+		rows += fmt.Sprintf(" A,%s,%s,%d", end.Format(time.DateOnly), end.AddDate(0, 0, 30).Format(time.DateOnly),
 			quarter+[]int{march, june, september, december}[quarter%4])
 	}
 	return rows
@@ -108,10 +115,10 @@ func TestStatementsThatWouldMisleadAreRefused(t *testing.T) {
 		{heading + "A,2020-12-31,2021-03-20,46 A,2020-12-31,2021-03-20,40", "", "on line 2 and line 3"},
 		{heading + "A,2021-01-31,2021-03-20,46", "", "set year_end"},
 		{"asset,announced,revenue A,2021-03-20,46", "", "set period_column"},
-		{heading + fourYears("A", 100, 110, 105, 130), "", `set flows = "quarter" or "year"`},
-		{heading + fourYears("A", 400, 400, 400, 400), "", `set flows = "quarter" or "year"`},
-		{heading + fourYears("A", 100, 200, 300, 400), `flows = "quarter"`, `set flows = "year_to_date"`},
-		{heading + fourYears("A", 200, 300, 400, 100), "", "the fiscal year of A does not end in December"},
+		{heading + fourYears(100, 110, 105, 130), "", `set flows = "quarter" or "year"`},
+		{heading + fourYears(400, 400, 400, 400), "", `set flows = "quarter" or "year"`},
+		{heading + fourYears(100, 200, 300, 400), `flows = "quarter"`, `set flows = "year_to_date"`},
+		{heading + fourYears(200, 300, 400, 100), "", "the fiscal year of A does not end in December"},
 		{yearToDate, "year_end = 13", "not a month"},
 		{yearToDate, "safe_lag = [30, 60]", "each of the 4 quarters"},
 	} {
@@ -133,4 +140,17 @@ func TestFieldsThatAreUndatedOrExpire(t *testing.T) {
 	} {
 		rt.Equal(t, "the analysts on "+date, values.at("covered", date, "A"), want)
 	}
+}
+
+func TestADayWithoutVolumeDoesNotRepeatTheLast(t *testing.T) {
+	market := company(yearToDate, "", "traded = sum(volume, periods(4, 1))\nstanding = sum(shares, 4)")
+	market["days.csv"] = "date,A\n2021-01-04,3\n2021-01-05,\n2021-01-06,5\n2021-01-07,7"
+	market["study.hcl"] += "\nfield \"volume\" { path = \"days.csv\" }\nfield \"shares\" { path = \"days.csv\" }"
+	computed, err := try(t, market.write(t), 1)
+	rt.Check(t, err)
+	values := tableOf(computed, "")
+	rt.Equal(t, "the volume", values.at("traded", "2021-01-07", "A"), 3+5+7)
+	rt.Equal(t, "the shares", values.at("standing", "2021-01-07", "A"), 3+3+5+7)
+	rt.Equal(t, "the volume is missing after its file", math.IsNaN(values.at("traded", "2021-02-01", "A")), true)
+	rt.Equal(t, "a warning of that", strings.Contains(strings.Join(computed.Warnings, ""), "stops on 2021-01-07"), true)
 }
