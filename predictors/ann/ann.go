@@ -15,8 +15,8 @@ type Predictor struct{ network.Options }
 // New returns the predictor with its default options.
 func New() *Predictor {
 	return &Predictor{network.Options{
-		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 8, Members: 8, Keep: 0.5, Batch: 256, Rate: 0.01, Penalty: 0.005,
+		Target: target.Rank,
+		Layers: 1, Units: 8, Members: 8, Keep: 0.5, Batch: 256, Rate: 0.01, Penalty: 0.005,
 	}}
 }
 

@@ -15,8 +15,8 @@ type Predictor struct{ network.Options }
 // New returns the predictor with its default options.
 func New() *Predictor {
 	return &Predictor{network.Options{
-		Options: target.Options{Target: target.Rank},
-		Layers:  3, Units: 32, Members: 1, Keep: 1, Batch: 256, Rate: 0.005, Penalty: 0.003,
+		Target: target.Rank,
+		Layers: 3, Units: 32, Members: 1, Keep: 1, Batch: 256, Rate: 0.005, Penalty: 0.003,
 	}}
 }
 

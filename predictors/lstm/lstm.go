@@ -15,10 +15,10 @@ type Predictor struct{ network.Recurrent }
 
 // New returns the predictor with its default options.
 func New() *Predictor {
-	return &Predictor{network.Recurrent{Earlier: 3, Options: network.Options{
-		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 8, Members: 1, Keep: 1, Batch: 256, Rate: 0.02, Penalty: 0.001,
-	}}}
+	return &Predictor{network.Recurrent{
+		Target: target.Rank, Earlier: 3,
+		Layers: 1, Units: 8, Members: 1, Keep: 1, Batch: 256, Rate: 0.02, Penalty: 0.001,
+	}}
 }
 
 // Info names the predictor.

@@ -14,10 +14,10 @@ type Predictor struct{ network.Recurrent }
 
 // New returns the predictor with its default options.
 func New() *Predictor {
-	return &Predictor{network.Recurrent{Earlier: 3, Options: network.Options{
-		Options: target.Options{Target: target.Rank},
-		Layers:  1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Penalty: 0.0005,
-	}}}
+	return &Predictor{network.Recurrent{
+		Target: target.Rank, Earlier: 3,
+		Layers: 1, Units: 16, Members: 1, Keep: 1, Batch: 256, Rate: 0.01, Penalty: 0.0005,
+	}}
 }
 
 // Info names the predictor.
