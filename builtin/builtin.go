@@ -1,4 +1,4 @@
-// Package builtin lists the estimators and selectors that come with hyfa.
+// Package builtin lists the components that come with hyfa.
 package builtin
 
 import (
