@@ -152,7 +152,8 @@ func (r predictReport) settings() object {
 	}
 	dates := r.Portfolios.Dates
 	settings["from"], settings["to"] = data.FormatDate(dates[0]), data.FormatDate(dates[len(dates)-1])
-	settings["predictors"], settings["exposures"], settings["cost"], settings["seed"] = predictors, r.Features, r.Cost, r.Seed
+	settings["predictors"], settings["exposures"] = predictors, r.Features
+	settings["cost"], settings["seed"] = r.Cost, r.Seed
 	return settings
 }
 
@@ -230,7 +231,8 @@ func (r predictReport) standings() (header []string, rows [][]string) {
 func (r predictReport) standingsNote() string {
 	note := "Long-short is the highest quantile less the lowest: annual, equally weighted and after costs."
 	if len(r.field) > 1 {
-		note += "\nA * marks a rank IC that cannot be told from the best, allowing for " + count(len(r.contests), "pair") + "."
+		note += "\nA * marks a rank IC that cannot be told from the best, allowing for " +
+			count(len(r.contests), "pair") + "."
 	}
 	return note
 }

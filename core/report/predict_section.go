@@ -65,7 +65,8 @@ func (r predictReport) verdict() string {
 // race draws each long-short portfolio on the dates of the best.
 func (r predictReport) race() page.Lines {
 	chart := page.Lines{
-		Title: "Cumulative long-short return after costs, in percent", Dates: r.field[0].longShort().Dates, Rules: []float64{0},
+		Title: "Cumulative long-short return after costs, in percent", Dates: r.field[0].longShort().Dates,
+		Rules: []float64{0},
 	}
 	for i, p := range r.field {
 		both, returns := p.longShort(), make([]float64, len(chart.Dates))
