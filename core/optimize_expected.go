@@ -61,10 +61,12 @@ func (f *forecaster) expectations() (*expectations, error) {
 	if f.result == nil {
 		return nil, fmt.Errorf("%s, whose forecasts it needs, has failed", p.path)
 	}
+	all := risk.FullSet(len(f.result.Assets)).Candidates
 	for _, forecast := range f.result.All.Forecasts {
-		s := data.Matched{Date: forecast.Made, Assets: forecast.Assets}
-		for _, r := range forecast.Returns {
-			s.Values = append(s.Values, r/forecast.Periods)
+		// An asset that a forecast lacks must not keep an older one, which has another level.
+		s := data.Matched{Date: forecast.Made, Assets: all, Values: slices.Repeat([]float64{math.NaN()}, len(all))}
+		for i, asset := range forecast.Assets {
+			s.Values[asset] = forecast.Returns[i] / forecast.Periods
 		}
 		p.snapshots, p.rows = append(p.snapshots, s), append(p.rows, forecast.Row)
 	}

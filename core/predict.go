@@ -27,7 +27,7 @@ type Prediction struct {
 	From      time.Time // the first date to forecast; zero is the first with a whole window before it
 	To        time.Time // the last; zero runs to the end, and forecasts what follows it too
 
-	Rebalance   factortest.Schedule // when a cross-section is taken; the default is whenever a feature has new rows
+	Rebalance   factortest.Schedule // when a cross-section is taken; the default is as the features are renewed
 	MarketValue string              // the field by which portfolios are also weighted
 	predict.Settings
 }
@@ -107,8 +107,11 @@ func (job Prediction) setup(j *prepared) (s predict.Setup, err error) {
 	if s.Settings, err = job.Resolve(len(s.Features.Raw().Columns)); err != nil {
 		return s, err
 	}
-	if err := job.schedule(&s); err != nil || job.MarketValue == "" {
+	if err := job.schedule(&s); err != nil {
 		return s, err
+	}
+	if s.StopWhenStale(); job.MarketValue == "" {
+		return s, nil
 	}
 	s.MarketValues, err = j.panel.Field(job.MarketValue, s.End)
 	return s, risk.Blame(err, "market_value")
@@ -116,7 +119,8 @@ func (job Prediction) setup(j *prepared) (s predict.Setup, err error) {
 
 func (job Prediction) schedule(s *predict.Setup) error {
 	dates := s.Panel.Dates
-	s.Rows, s.First, s.End = predict.Rows(s.Panel, s.Features, job.Rebalance), s.Window, len(dates)
+	s.Rows, s.First, s.End = predict.Rows(s.Market, s.Features, job.Rebalance), s.Window, len(dates)
+	all := len(s.Rows)
 	if !job.To.IsZero() {
 		s.End = backtest.RowsThrough(dates, job.To)
 		s.Rows = slices.DeleteFunc(s.Rows, func(row int) bool { return row >= s.End })
@@ -127,6 +131,10 @@ func (job Prediction) schedule(s *predict.Setup) error {
 		s.First, _ = slices.BinarySearch(s.Rows, row)
 	}
 	switch {
+	case scored < 2 && len(s.Rows) < all:
+		return risk.OptionErrorf("to", "is too early: it takes one cross-section to learn from and one to forecast")
+	case !job.To.IsZero() && job.From.After(job.To):
+		return risk.OptionErrorf("to", "is before from")
 	case scored < 2:
 		return risk.OptionErrorf("exposures", "they give %d cross-sections with returns after them, "+
 			"and it takes one to learn from and one to forecast", scored)
@@ -150,6 +158,14 @@ func (f *forecaster) run(ctx context.Context, warn func(string)) (any, error) {
 	}
 	if s := f.setup; s.First < s.Window {
 		warn(fmt.Sprintf("only %d of the window's %d cross-sections come before the first forecast", s.First, s.Window))
+	}
+	if s := f.setup; s.Stale {
+		warn(fmt.Sprintf("the features have no new rows after %s, so nothing is scored after %s",
+			data.FormatDate(s.Panel.Dates[s.Rows[len(s.Rows)-1]-1]), data.FormatDate(s.Panel.Dates[s.End-1])))
+	}
+	if shortest, longest, uneven := f.setup.Uneven(); uneven && f.job.Rebalance == (factortest.Schedule{}) {
+		warn(fmt.Sprintf("the features' dates give forecasts that span from %d to %d periods; "+
+			"set rebalance_every to make them alike", shortest, longest))
 	}
 	if len(result.Portfolios.Factors[0].Sorts[0].LongShort.Dates) == 0 {
 		warn(fmt.Sprintf("no portfolios, as there are never %d assets with forecasts that differ", result.Quantiles))

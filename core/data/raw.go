@@ -2,6 +2,7 @@ package data
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -81,6 +82,20 @@ func (r *Raw) MoveBefore(period int) {
 
 // Fresh reports whether the last move was the first, or took in rows of the column's block.
 func (c RawColumn) Fresh() bool { return c.from.fresh }
+
+// Entries returns, for each block that has a column, a number for each asset's latest row: −1 if it has none, and
+// otherwise one that grows with each new row. They are valid until the next move.
+func (r *Raw) Entries() (entries [][]int) {
+	for _, c := range r.cursors {
+		if slices.ContainsFunc(r.Columns, func(column RawColumn) bool { return column.from == c }) {
+			entries = append(entries, c.latest)
+		}
+	}
+	return entries
+}
+
+// Has reports whether an asset has a value.
+func (c RawColumn) Has(asset int) bool { return !math.IsNaN(c.from.given(c.candidate, asset)) }
 
 // Read sets dst to the latest value of each of the panel's assets.
 func (c RawColumn) Read(dst []float64) {

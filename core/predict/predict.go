@@ -81,6 +81,7 @@ type Setup struct {
 	Rows  []int // before which cross-sections are taken, up to the last forecast
 	First int   // the index among them of the first forecast
 	End   int   // one past the last row that is scored
+	Stale bool  // the features end long before the returns, and End with them
 
 	// Open starts the predictors whose forecasts are averaged.
 	Open     func(context.Context) ([]session.Predictor, error)
@@ -95,6 +96,18 @@ func (s *Setup) until(k int) int {
 		return s.Rows[k+1]
 	}
 	return s.End
+}
+
+// periods returns the mean span of the cross-sections that the k-th is learnt from.
+func (s *Setup) periods(k int) float64 {
+	learnt := min(k, s.Window)
+	return float64(s.Rows[k]-s.Rows[k-learnt]) / float64(learnt)
+}
+
+// isCutShort reports whether the returns end before half of the k-th forecast's span has passed. A few days must not
+// count as a month, unless there is nothing else to score.
+func (s *Setup) isCutShort(k int) bool {
+	return k == len(s.Rows)-1 && k > s.First && float64(s.End-s.Rows[k]) < s.periods(k)/2
 }
 
 // Result is a series of forecasts, and how they fared.

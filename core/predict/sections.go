@@ -3,45 +3,11 @@ package predict
 import (
 	"math"
 	"slices"
-	"time"
 
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/factortest"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
-
-// Rows returns the rows before which a cross-section is taken. The last may be one past the panel's.
-// By default that is whenever a feature has new rows or, if none is dated, every period.
-func Rows(panel *data.Panel, features *data.View, s factortest.Schedule) (rows []int) {
-	raw, dates := features.Raw(), panel.Dates
-	first := max(raw.First(), 1) // nothing trades before its first return
-	for row := first; row <= len(dates); row++ {
-		due := row == first
-		switch {
-		case s.Periods > 0:
-			due = (row-first)%s.Periods == 0
-		case s.Calendar != "" && row < len(dates):
-			due = due || s.Calendar.Separates(dates[row-1], dates[row])
-		case s.Calendar != "":
-			due = s.Calendar.Separates(dates[row-1], nextWeekday(dates[row-1]))
-		default:
-			raw.MoveBefore(row)
-			due = slices.ContainsFunc(raw.Columns, data.RawColumn.Fresh) || !raw.Dated()
-		}
-		if due {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func nextWeekday(date time.Time) time.Time {
-	for date = date.AddDate(0, 0, 1); date.Weekday() == time.Saturday || date.Weekday() == time.Sunday; {
-		date = date.AddDate(0, 0, 1)
-	}
-	return date
-}
 
 // sections takes the cross-sections of a Setup's rows.
 type sections struct {
@@ -60,14 +26,7 @@ func (s *sections) at(k int) risk.CrossSection {
 	s.raw.MoveBefore(row)
 	given := kernel.NewMatrix(len(columns), len(s.Panel.Assets))
 	s.eachFeature(func(f int) { columns[f].Read(given.Row(f)) })
-	assets := slices.DeleteFunc(s.Market.Eligible(row), func(asset int) bool {
-		for f := range columns {
-			if !math.IsNaN(given.At(f, asset)) {
-				return false
-			}
-		}
-		return true
-	})
+	assets := slices.DeleteFunc(s.Market.Eligible(row), func(asset int) bool { return !hasFeature(s.raw, asset) })
 	scores := kernel.NewMatrix(len(columns), len(assets))
 	scores.Gather(given, assets)
 	s.eachFeature(func(f int) { standardize(scores.Row(f), columns[f]) })
@@ -94,20 +53,38 @@ func standardize(values []float64, column data.RawColumn) {
 	column.Standardized(values, r.values, r.sorted)
 }
 
-// labels returns what the assets earned from the k-th cross-section to the next, as screened by the close of that.
+// labels returns what the assets earned from the k-th cross-section to the next, without the bad prints known by then.
+// Unlike a risk model, it keeps moves across gaps and a listing's first returns: a holder earns them.
 func (s *sections) labels(k int, assets []int) []float64 {
-	returns := s.Tape.Known(s.Panel, s.Rows[k], s.Rows[k+1], assets)
-	s.Panel.MakeSimple(returns.Data)
+	returns := s.returns(k, assets)
+	for _, bad := range s.Tape.BadPrints {
+		if bad.Known >= s.until(k) {
+			break
+		}
+		if bad.Period < s.Rows[k] {
+			continue
+		}
+		if i, held := slices.BinarySearch(assets, bad.Asset); held {
+			returns.Set(bad.Period-s.Rows[k], i, math.NaN())
+		}
+	}
 	return compound(returns)
 }
 
 // outcome returns what the assets really earned over the k-th forecast's span. One that stops trading keeps its last
 // price, so that surviving the span is no condition of being scored.
 func (s *sections) outcome(k int, assets []int) []float64 {
+	if s.isCutShort(k) {
+		return slices.Repeat([]float64{math.NaN()}, len(assets))
+	}
+	return compound(s.returns(k, assets))
+}
+
+func (s *sections) returns(k int, assets []int) kernel.Matrix {
 	span := s.Market.Returns.Slice(s.Rows[k], s.until(k))
 	returns := kernel.NewMatrix(span.Rows, len(assets))
 	returns.Gather(span, assets)
-	return compound(returns)
+	return returns
 }
 
 // compound returns each column's return over all its rows, or NaN if it has none.

@@ -2,7 +2,6 @@ package predict
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -95,13 +94,10 @@ func (w *walk) pass(
 
 // forecast asks about the k-th cross-section, which ends the round.
 func (w *walk) forecast(ctx context.Context, e ensemble, round session.Round, k int) (Forecast, error) {
-	present, learnt := round.Sections[len(round.Sections)-1], min(k, w.Window)
+	present := round.Sections[len(round.Sections)-1]
 	f := Forecast{Row: w.Rows[k], Made: present.Date, Assets: present.Assets, Features: round.Use}
-	if f.Periods = float64(f.Row-w.Rows[k-learnt]) / float64(learnt); f.Row < len(w.Panel.Dates) {
+	if f.Periods = w.periods(k); f.Row < len(w.Panel.Dates) {
 		f.First = w.Panel.Dates[f.Row]
-	}
-	if len(f.Assets) == 0 {
-		return f, errors.New("no asset that can be bought has a feature")
 	}
 	began := time.Now()
 	answers, err := e.ask(ctx, round, present)

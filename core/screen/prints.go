@@ -123,6 +123,7 @@ func (s *screener) logReturn(value float64) float64 {
 
 func (s *screener) removePrint(i, period int, reason string) {
 	s.remove(period, i)
+	s.tape.BadPrints = append(s.tape.BadPrints, s.tape.Amendments[len(s.tape.Amendments)-1])
 	s.assets[i].removed = append(s.assets[i].removed, period)
 	s.report(BadPrint, i, period, period, s.panel.Returns.At(period, i), reason)
 }

@@ -25,6 +25,7 @@ const (
 // Tape is a panel's screening, as events in the order in which they became known. Assets are the panel's columns.
 type Tape struct {
 	Amendments []Amendment
+	BadPrints  []Amendment // those of them that remove one
 	Moves      []Move
 	Changes    []data.Change // by date
 	Ragged     bool          // some asset that has returns lacks one, or loses one to screening
