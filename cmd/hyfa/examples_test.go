@@ -26,9 +26,10 @@ func TestEveryExampleRuns(t *testing.T) {
 			summary := readJSON[struct {
 				summaryFile
 				Tracking    map[string]any
+				Predictions map[string]any
 				FactorTests map[string]any `json:"factor_tests"`
 			}](t, runHyfa(t, "run", study), "summary.json")
-			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests) == 0 {
+			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests)+len(summary.Predictions) == 0 {
 				t.Errorf("only %q were compared, and there was no other job", summary.Ranking)
 			}
 			// The comments of some studies say what they will show.
