@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -208,6 +209,19 @@ func TestForecastsFeedTheOptimiser(t *testing.T) {
 	rt.Fails(t, err, `"p" first forecasts 2020-01-22`)
 }
 
+func TestTheOptimiserDropsAnOlderForecast(t *testing.T) {
+	p := plant(73, assets, 5)
+	p.returns.Set(70, 0, math.NaN()) // it misses the last cross-section, and then trades again
+	study := p.study(t)
+	study.Models = []core.Model{{Name: "m", Estimator: session.Choice{Name: "ledoit_wolf"}}}
+	study.Jobs = []core.Job{core.Optimization{Name: "o", Forecasts: "p"}, predictionBy("ols")}
+	results, err := orchestrator(t, 2).Run(t.Context(), study)
+	rt.Check(t, err)
+	if warnings := strings.Join(results.Jobs[0].Warnings, "\n"); !strings.Contains(warnings, "get the mean") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
 // oracle forecasts what it is told to.
 type oracle struct{ returns []float64 }
 
@@ -234,6 +248,7 @@ func TestBadForecastsAndSettingsAreRefused(t *testing.T) {
 	for want, change := range map[string]func(*core.Prediction){
 		"leaves nothing to forecast":     func(job *core.Prediction) { job.Window = 7 },
 		"leaves nothing to learn from":   func(job *core.Prediction) { job.From = study.Panel.Dates[1] },
+		"is too early":                   func(job *core.Prediction) { job.To = study.Panel.Dates[1] },
 		"must be fewer than the 3":       func(job *core.Prediction) { job.Top = 3 },
 		`there is no predictor "ledoit"`: func(job *core.Prediction) { job.Predictors[0].Name = "ledoit" },
 	} {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -119,15 +120,19 @@ func (p predicted) seriesJSON(factor int, s predict.Series) object {
 	return withEstimates(o, map[string]factortest.Estimate{"rank_ic": s.RankIC})
 }
 
-// chosen returns the hyper-parameters of a forecast's training. Those of several predictors start with their names.
+// chosen returns the hyper-parameters of a forecast's training. Those of several predictors start with their names,
+// and a name that repeats has its place added.
 func (p predicted) chosen(f predict.Forecast) object {
-	chosen := object{}
+	chosen, names := object{}, p.predictors()
 	for i, each := range f.Chosen {
+		prefix := names[i] + "."
+		if len(names) == 1 {
+			prefix = ""
+		} else if slices.Contains(names[:i], names[i]) {
+			prefix = fmt.Sprintf("%s_%d.", names[i], i+1)
+		}
 		for name, value := range each {
-			if len(f.Chosen) > 1 {
-				name = p.Job.Predictors[i].Name + "." + name
-			}
-			chosen[name] = number(value)
+			chosen[prefix+name] = number(value)
 		}
 	}
 	return chosen
