@@ -12,8 +12,8 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 )
 
-// Job is one of a study's jobs other than its backtest: an [Optimization], a [Track], a [FactorTest]
-// or a [Prediction].
+// Job is one of a study's jobs other than its backtest: an [Optimization], a [Track], a [FactorTest],
+// a [Prediction] or a [Crowding].
 type Job interface {
 	// Block returns the type and the label of the job's block. The label starts the names of its files.
 	Block() (kind, name string)

@@ -93,6 +93,7 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "track", labelled: true, repeats: true, decode: d.track},
 		{name: "factor_test", labelled: true, repeats: true, decode: d.factorTest},
 		{name: "predict", labelled: true, repeats: true, decode: d.predict},
+		{name: "crowding", labelled: true, repeats: true, decode: d.crowding},
 		{name: "plugin", labelled: true, repeats: true, decode: d.plugin},
 	}
 	root.refuseUnknown(nil, slices.Concat(definitions, contents))

@@ -27,8 +27,9 @@ func TestEveryExampleRuns(t *testing.T) {
 				summaryFile
 				Tracking    map[string]any
 				FactorTests map[string]any `json:"factor_tests"`
+				Crowding    map[string]any
 			}](t, runHyfa(t, "run", study), "summary.json")
-			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests) == 0 {
+			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests)+len(summary.Crowding) == 0 {
 				t.Errorf("only %q were compared, and there was no other job", summary.Ranking)
 			}
 			// The comments of some studies say what they will show.

@@ -29,6 +29,9 @@ func (e Estimate) T() float64 { return e.Mean / e.Stderr }
 // Mean returns the estimate of a series in which NaN is missing, with the default lags.
 func Mean(values []float64) Estimate { return Settings{}.estimate(values) }
 
+// Overlapping is [Mean] for values whose spans of time cover each period the given number of times.
+func Overlapping(values []float64, cover int) Estimate { return Settings{}.overlapping(values, cover) }
+
 func (s Settings) estimate(values []float64) Estimate { return s.overlapping(values, 1) }
 
 // overlapping is estimate for values whose spans of time cover each period the given number of times.

@@ -16,6 +16,7 @@ type jobKind struct {
 // jobKinds are keyed by the type of the job's block.
 var jobKinds = map[string]jobKind{
 	"optimize": optimizeKind, "track": trackKind, "factor_test": factorTestKind, "predict": predictKind,
+	"crowding": crowdingKind,
 }
 
 // jobReport shows a job that finished.
@@ -36,11 +37,15 @@ type jobsJSON struct {
 	JobSeconds    map[string]number   `json:"job_seconds,omitempty"`
 	JobWarnings   map[string][]string `json:"job_warnings,omitempty"`
 	JobFailures   map[string]string   `json:"job_failures,omitempty"`
+
+	Crowding       object `json:"crowding,omitempty"`
+	CrowdingTiming object `json:"crowding_timing,omitempty"`
 }
 
 func newJobsJSON(r *core.Results) jobsJSON {
 	jobs := jobsJSON{
 		object{}, object{}, object{}, object{}, map[string]number{}, map[string][]string{}, map[string]string{},
+		object{}, nil,
 	}
 	for _, job := range finishedJobs(r) {
 		job.addSummary(&jobs)

@@ -79,6 +79,12 @@ func (e Every) Separates(a, b time.Time) bool {
 	return of == nil || of(a) != of(b)
 }
 
+// Ends returns the last period of each interval that is over. e must be one of the frequencies.
+func (e Every) Ends(p *data.Panel) []int {
+	ends, _, _ := e.schedule(p)
+	return ends
+}
+
 // schedule returns the last period of each interval that is over, and the date from which that is known.
 //
 // A period ends its interval at once if the next one is due in another. If a holiday closes the market for the rest of
