@@ -22,7 +22,7 @@ type riskFlags struct {
 	holdings, benchmark holdingsFlags
 	past                attributionFlags
 
-	date                string
+	date, crowding      string
 	tails               assess.Tails
 	confidences, shocks []string
 
@@ -56,6 +56,8 @@ func riskCommand() *cobra.Command {
 	flags.StringSliceVar(&f.confidences, "confidence", []string{"95", "99"}, "the `levels` of the value at risk")
 	flags.IntVar(&f.tails.Horizon, "horizon", 1, "the `periods` of the value at risk and of a shock")
 	flags.Var(&f.tails.Distribution, "distribution", "that of returns: Student's t with N degrees of freedom, or normal")
+	flags.StringVar(&f.crowding, "crowding", "",
+		"the `folder` of a run with crowding jobs, to show the risk in crowded factors")
 	flags.BoolVar(&f.json, "json", false, "print JSON in place of the tables")
 	flags.StringVar(&f.out, "out", "", "a `folder` for risk.html, risk.json and the tables (default none)")
 	flags.Var(&f.format, "format", "the format of those tables")
@@ -138,6 +140,11 @@ func (f *riskFlags) request() (r assess.Request, err error) {
 			return r, err
 		}
 		r.Shocks = append(r.Shocks, shock)
+	}
+	if f.crowding != "" {
+		if r.Crowding, err = report.ReadCrowding(f.crowding); err != nil {
+			return r, risk.Blame(err, "crowding")
+		}
 	}
 	r.Date, err = optionalDate("date", f.date)
 	return r, cmp.Or(err, f.past.check())

@@ -21,6 +21,8 @@ type Request struct {
 
 	Tails  Tails
 	Shocks []Shock // they happen together
+
+	Crowding []Crowding // the readings by which to tell the risk in crowded factors
 }
 
 // Assessment is the answer to a Request.
@@ -33,6 +35,7 @@ type Assessment struct {
 
 	Groups   []string  // for each of the model's assets; nil if none has one
 	Scenario *Scenario // nil without shocks
+	Crowded  []string  // those of the model's factors that are; nil without readings
 	Warnings []string
 }
 
@@ -72,6 +75,9 @@ func Assess(m *saved.Model, r Request) (a *Assessment, err error) {
 	}
 	if err := a.hold(r); err != nil {
 		return nil, err
+	}
+	if len(r.Crowding) > 0 {
+		a.findCrowded(r.Crowding)
 	}
 	reference := equalWeights(m.Model)
 	if a.Benchmark != nil {

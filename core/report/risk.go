@@ -145,6 +145,10 @@ func (r Risk) bookJSON(b *assess.Book) object {
 	if r.Scenario != nil {
 		book["shock_loss"], book["shock_loss_alone"] = number(b.Shocked.Together), number(b.Shocked.Alone)
 	}
+	if r.Crowded != nil {
+		book["crowded_factors"], book["crowded_contribution"] = r.Crowded, number(r.InCrowded(b))
+		book["crowded_share"] = number(r.InCrowded(b) / b.Volatility)
+	}
 	if !b.Date.IsZero() {
 		book["date"] = data.FormatDate(b.Date)
 	}

@@ -165,6 +165,7 @@ func (r Risk) summary() page.Table {
 	}
 	share("Volatility a year", func(b *assess.Book) float64 { return b.Volatility })
 	share("Of which from factors", func(b *assess.Book) float64 { return b.Volatility - b.Specific })
+	share("Of which from crowded factors", r.InCrowded)
 	share("Of which specific", func(b *assess.Book) float64 { return b.Specific })
 	row("Beta", func(b *assess.Book) string { return figure(b.Beta, 3) })
 	for i, l := range r.Portfolio.Losses {
@@ -193,7 +194,7 @@ func (r Risk) notes() []string {
 		"Beta is to " + r.reference() + ".",
 		"Value at risk and shortfall are losses over " + r.horizon() + ", by " + distribution + ".",
 	}
-	if r.Scenario == nil {
+	if notes = append(notes, r.crowdingNotes()...); r.Scenario == nil {
 		return notes
 	}
 	var shocks []string
