@@ -11,13 +11,16 @@ import (
 const components = 3
 
 // judge completes a reading from the months before it.
+//
+// The composite is ranked among the past months' by the present weights and scales. The values that those months had
+// at the time would not do: an episode widens the scales as it goes, and would fade from sight just as it peaks.
 func (s Settings) judge(past []Reading, r Reading) Reading {
 	var series [Measures][]float64
-	for i := range series {
+	for i := range Indicators {
 		series[i] = append(Series(past, i), r.Values[i])
 	}
-	r.Values[Composite], r.Weights = s.combine(series[:Indicators])
-	series[Composite][len(past)] = r.Values[Composite]
+	series[Composite], r.Weights = s.combine(series[:Indicators])
+	r.Values[Composite] = series[Composite][len(past)]
 	for i, values := range series {
 		r.Percentiles[i] = s.percentile(values[max(0, len(values)-s.History):])
 	}
@@ -53,41 +56,41 @@ func (s Settings) percentile(values []float64) float64 {
 	return rank / float64(n+1)
 }
 
-// combine returns the composite of the indicators' last values, and their weights in it. Each is standardised on its
-// own history, and counts as its mean where it is missing.
-func (s Settings) combine(series [][]float64) (composite float64, weights [Indicators]float64) {
-	weights = [Indicators]float64(nans(Indicators))
+// combine returns the composite in each month, and its weights on the indicators that the last month has. Each is
+// standardised on its own history, and counts as its mean where it is missing, unless all are.
+func (s Settings) combine(series [][]float64) (composite []float64, weights [Indicators]float64) {
+	composite, weights = nans(len(series[0])), [Indicators]float64(nans(Indicators))
 	var used []int
-	var scores [][]float64 // each of length 1, so that their inner products are correlations
-	var latest []float64
+	var scores [][]float64
 	for i, values := range series {
-		last := values[len(values)-1]
 		mean, deviation, n := moments(values)
-		if math.IsNaN(last) || n < s.MinHistory || deviation == 0 {
+		if math.IsNaN(values[len(values)-1]) || n < s.MinHistory || deviation == 0 {
 			continue
 		}
 		z := make([]float64, len(values))
 		for k, v := range values {
 			if !math.IsNaN(v) {
-				z[k] = (v - mean) / deviation / math.Sqrt(float64(n))
+				z[k], composite[k] = (v-mean)/deviation, 0
 			}
 		}
-		used, scores, latest = append(used, i), append(scores, z), append(latest, (last-mean)/deviation)
+		used, scores = append(used, i), append(scores, z)
 	}
 	if used == nil {
-		return math.NaN(), weights
+		return composite, weights
 	}
 	correlations := mat.NewSymDense(len(used), nil)
-	for i := range used {
-		for j := range i + 1 {
-			correlations.SetSym(i, j, dot(scores[i], scores[j]))
+	for i, x := range scores {
+		for j, y := range scores[:i+1] {
+			correlations.SetSym(i, j, dot(x, y)/math.Sqrt(dot(x, x)*dot(y, y)))
 		}
 	}
-	found := meanOfComponents(correlations)
-	for j, i := range used {
-		weights[i] = found[j]
+	for j, weight := range meanOfComponents(correlations) {
+		weights[used[j]] = weight
+		for k, z := range scores[j] {
+			composite[k] += weight * z
+		}
 	}
-	return dot(found, latest), weights
+	return composite, weights
 }
 
 // component is a direction among the standardised indicators.
@@ -118,48 +121,14 @@ func meanOfComponents(correlations *mat.SymDense) []float64 {
 		}
 		kept = append(kept, c)
 	}
-	varimax(kept)
 	weights, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
-	for _, c := range kept {
+	for _, c := range varimax(kept) {
 		share := math.Copysign(1/float64(len(kept)), dot(c.loadings, ones))
 		for i, w := range c.weights {
 			weights[i] += share * w
 		}
 	}
 	return weights
-}
-
-// varimax rotates components, a pair at a time, until their squared loadings vary the most (Kaiser, 1958).
-func varimax(all []component) {
-	const mostSweeps, settled = 1000, 1e-12
-	for sweep, widest := 0, 1.0; sweep < mostSweeps && widest > settled; sweep++ {
-		widest = 0
-		for j, b := range all {
-			for _, a := range all[:j] {
-				angle := bestAngle(a.loadings, b.loadings)
-				rotate(a.loadings, b.loadings, angle)
-				rotate(a.weights, b.weights, angle)
-				widest = max(widest, math.Abs(angle))
-			}
-		}
-	}
-}
-
-func bestAngle(x, y []float64) float64 {
-	var sum, squares complex128
-	for i := range x {
-		z := complex(x[i], y[i]) * complex(x[i], y[i])
-		sum, squares = sum+z, squares+z*z
-	}
-	spread := squares - sum*sum/complex(float64(len(x)), 0)
-	return math.Atan2(imag(spread), real(spread)) / 4
-}
-
-func rotate(x, y []float64, angle float64) {
-	sin, cos := math.Sincos(angle)
-	for i := range x {
-		x[i], y[i] = cos*x[i]+sin*y[i], cos*y[i]-sin*x[i]
-	}
 }
 
 // dot adds in order, where gonum's rounds by the slices' alignment.

@@ -165,8 +165,8 @@ func (r Risk) summary() page.Table {
 	}
 	share("Volatility a year", func(b *assess.Book) float64 { return b.Volatility })
 	share("Of which from factors", func(b *assess.Book) float64 { return b.Volatility - b.Specific })
-	share("Of which from crowded factors", r.InCrowded)
 	share("Of which specific", func(b *assess.Book) float64 { return b.Specific })
+	share("From crowded factors", r.InCrowded)
 	row("Beta", func(b *assess.Book) string { return figure(b.Beta, 3) })
 	for i, l := range r.Portfolio.Losses {
 		share(level(l)+" value at risk", func(b *assess.Book) float64 { return b.Losses[i].ValueAtRisk })
