@@ -28,7 +28,7 @@ def decile(values: pd.Series, top: bool) -> pd.Series:
     label = QUANTILES - 1 if top else 0
     inside = pd.qcut(values.rank(method="first"), QUANTILES, labels=False) == label
     shares = inside.groupby(values).transform("mean")
-    return shares[shares > 0] / shares.sum()
+    return pd.Series(shares[shares > 0] / shares.sum())
 
 
 def median(values: pd.Series, weights: pd.Series) -> float:
@@ -50,7 +50,7 @@ def look_back(window: pd.DataFrame, weights: pd.Series) -> tuple[float, float]:
 
 def rebalanced(held: pd.Series, target: pd.Series, halted: pd.Series) -> pd.Series:
     frozen = held[halted[held.index]]
-    return pd.concat([frozen, target * (1 - frozen.sum())])
+    return pd.Series(pd.concat([frozen, target * (1 - frozen.sum())]))
 
 
 def drifted(held: pd.Series, returns: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
@@ -63,7 +63,8 @@ def drifted(held: pd.Series, returns: pd.DataFrame) -> tuple[pd.Series, pd.Serie
 def indicators(market: Market, factor: str) -> tuple[pd.DataFrame, pd.Series]:
     """The indicators at each month end, and the factor's daily return."""
     returns, dates = market.returns, pd.DatetimeIndex(market.returns.index)
-    ends = np.flatnonzero(dates.month != dates[1:].append(dates[-1:] + pd.offsets.BDay()).month)
+    following = pd.DatetimeIndex([*dates[1:], dates[-1] + pd.offsets.BDay()])
+    ends: list[int] = np.flatnonzero(dates.month != following.month).tolist()
     halted, first = market.halted | returns.isna(), returns.notna().to_numpy().argmax(axis=0)
     clean = returns.mask(halted | market.halted.shift(fill_value=False))  # a return across a halt is no day's return
     rows, daily, held = {}, [], [pd.Series(dtype=float)] * 2

@@ -103,7 +103,7 @@ func (j *prepared) numericColumns(name string) (names []string, _ error) {
 	if names == nil {
 		return nil, fmt.Errorf("%q is no column of numbers that differ between assets", name)
 	}
-	return names, j.refuseForesight(view, "another name")
+	return names, j.refuseForesight(view, "a choice of other columns")
 }
 
 // findInputs sets the valuations and the flags: those that the job names, or else those with the usual names.

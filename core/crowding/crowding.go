@@ -134,6 +134,7 @@ type Result struct {
 
 	Correlations []Correlation
 	Direction    *Direction // nil without predictors, or with too few weeks
+	Step         string     // of the direction: "week", or "month" for monthly returns
 	Lacking      []string   // what is missing from today's reading, and why
 	Warnings     []string
 
@@ -151,7 +152,10 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Settings: s.Settings, Inputs: s.Inputs, market: s.Market, returns: returns}
+	r := &Result{Settings: s.Settings, Inputs: s.Inputs, market: s.Market, returns: returns, Step: "week"}
+	if s.Panel.PeriodsPerYear <= 12 {
+		r.Step = "month"
+	}
 	var weeks []Reading
 	for i, reading := range readings {
 		if _, found := slices.BinarySearch(weekEnds, reading.row-1); found {

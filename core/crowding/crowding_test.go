@@ -225,7 +225,8 @@ func TestAShortHistoryIsNamedAndTheRestIsUsed(t *testing.T) {
 	rt.Equal(t, "no composite", math.IsNaN(r.Today.Values[crowding.Composite]), false)
 	r = newMarket(4, 8).measure(t, core.Crowding{Predictors: []session.Choice{{Name: "ols"}}})
 	rt.Equal(t, "no timing", crowding.Time([]*crowding.Result{r}) == nil, true)
-	rt.Equal(t, "the warnings", r.Warnings, []string{"the direction is not forecast, as it takes 50 weeks and there are 0"})
+	rt.Equal(t, "the warnings", r.Warnings,
+		[]string{"the direction is not forecast, as it takes 50 weeks and there are 0"})
 }
 
 func TestMonthlyReturnsAndTheirTiming(t *testing.T) {
@@ -244,7 +245,8 @@ func TestMonthlyReturnsAndTheirTiming(t *testing.T) {
 	rt.Near(t, "a correlation with the next return", x.Correlations[0].Return.Mean,
 		stat.Correlation(crowding.Series(x.Months[:69], crowding.SpreadEP), factor[1:], nil), 1e-12)
 
-	alone, both := crowding.Time([]*crowding.Result{x}).Strategies, crowding.Time([]*crowding.Result{x, opposite}).Strategies
+	alone := crowding.Time([]*crowding.Result{x}).Strategies
+	both := crowding.Time([]*crowding.Result{x, opposite}).Strategies
 	for k, date := range both[0].Dates {
 		row := slices.Index(m.dates, date)
 		p, q := x.Months[row-1].Percentiles[crowding.Composite], opposite.Months[row-1].Percentiles[crowding.Composite]
@@ -265,8 +267,8 @@ func TestAPlantedDirectionIsLearnt(t *testing.T) {
 			m.returns.Set(row+1, i, m.returns.At(row+1, i)+0.03*sign*loading(i))
 		}
 	}
-	faster := map[string]any{"rate": 0.02}
-	d := m.measure(t, core.Crowding{Predictors: []session.Choice{{Name: "gbdt"}, {Name: "lstm", Options: faster}}}).Direction
+	predictors := []session.Choice{{Name: "gbdt"}, {Name: "lstm", Options: map[string]any{"rate": 0.02}}}
+	d := m.measure(t, core.Crowding{Predictors: predictors}).Direction
 	rt.Near(t, "the accuracy of always being long", d.Calls[0].Accuracy, 0.5, 0.2)
 	for _, c := range d.Calls[1:] {
 		rt.Near(t, "the accuracy of "+c.Name, c.Accuracy, 1, 0.15)

@@ -62,7 +62,7 @@ func (r *Result) forecastDirection(ctx context.Context, s *Setup, weeks []Readin
 	known := max(0, len(weeks)-1)
 	if known < leastWeeks {
 		r.Warnings = append(r.Warnings,
-			fmt.Sprintf("the direction is not forecast, as it takes %d weeks and there are %d", leastWeeks, known))
+			fmt.Sprintf("the direction is not forecast, as it takes %d %ss and there are %d", leastWeeks, r.Step, known))
 		return nil
 	}
 	d := &Direction{Learnt: int(trainingShare * float64(known))}

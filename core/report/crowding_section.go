@@ -93,7 +93,8 @@ func (r crowdingReport) sections() []page.Section {
 		s.Add(timingFigures(t), timingLines(t))
 	}
 	if directions := r.directions(); len(directions.Rows) > 0 {
-		s.Add(directions, page.Note("Each predictor learnt from the first 80% of the weeks, and is tested on the rest."))
+		s.Add(directions,
+			page.Note("Each predictor learnt from the first 80% of the "+r.Step+"s, and is tested on the rest."))
 	}
 	for i, m := range r.field {
 		s.Add(page.Fold{ID: m.foldID(), Title: m.Job.Name, Aside: m.reading(), Open: i == 0, Blocks: m.sheet()})
@@ -163,15 +164,16 @@ func timingLines(t *crowding.Timing) page.Lines {
 		Title: "Cumulative return after costs, in percent", Dates: t.Strategies[0].Dates, Rules: []float64{0},
 	}
 	for i, s := range t.Strategies {
-		chart.Series = append(chart.Series, page.Series{Name: spoken(s.Name), Ink: page.Ink(i + 1), Values: cumulative(s.Net)})
+		chart.Series = append(chart.Series,
+			page.Series{Name: spoken(s.Name), Ink: page.Ink(i + 1), Values: cumulative(s.Net)})
 	}
 	return chart
 }
 
 func (r crowdingReport) directions() page.Table {
-	t := page.Table{Title: "Forecasts of next week's direction", Columns: append(
+	t := page.Table{Title: "Forecasts of next " + r.Step + "'s direction", Columns: append(
 		page.Columns(page.Words, "Factor", "Predictor"),
-		page.Columns(page.Figures, "Weeks", "Long", "Right", "Always long is right", "t")...)}
+		page.Columns(page.Figures, capitalised(r.Step)+"s", "Long", "Right", "Always long is right", "t")...)}
 	for _, m := range r.field {
 		if d := m.Direction; d != nil {
 			for _, c := range d.Calls[1:] {
@@ -221,7 +223,8 @@ func (m measured) correlations() page.Table {
 	for own := range slices.Chunk(m.Correlations, len(crowding.Horizons)) {
 		var returns, volatilities []page.Cell
 		for _, c := range own {
-			returns, volatilities = append(returns, correlationCell(c.Return)), append(volatilities, correlationCell(c.Volatility))
+			returns = append(returns, correlationCell(c.Return))
+			volatilities = append(volatilities, correlationCell(c.Volatility))
 		}
 		if finite(own[0].Return.Mean) {
 			t.Rows = append(t.Rows, slices.Concat(page.Cells(measureTitle(own[0].Measure)), returns, volatilities))
