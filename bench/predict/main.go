@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sbinet/npyio"
+	"github.com/sbinet/npyio/npy"
 
 	"hyfa.dev/hyfa/builtin"
 	"hyfa.dev/hyfa/core/kernel"
@@ -49,7 +49,7 @@ func (r request) read() []risk.CrossSection {
 	check(err)
 	defer file.Close()
 	var cells []float64
-	check(npyio.Read(bufio.NewReader(file), &cells))
+	check(npy.Read(bufio.NewReader(file), &cells))
 	sections, width := make([]risk.CrossSection, len(r.Sizes)), 2+len(r.Features)
 	for k, size := range r.Sizes {
 		s := &sections[k]

@@ -28,8 +28,10 @@ func TestEveryExampleRuns(t *testing.T) {
 				Tracking    map[string]any
 				Predictions map[string]any
 				FactorTests map[string]any `json:"factor_tests"`
+				Crowding    map[string]any
 			}](t, runHyfa(t, "run", study), "summary.json")
-			if len(summary.Ranking) < 3 && len(summary.Tracking)+len(summary.FactorTests)+len(summary.Predictions) == 0 {
+			jobs := len(summary.Tracking) + len(summary.FactorTests) + len(summary.Predictions) + len(summary.Crowding)
+			if len(summary.Ranking) < 3 && jobs == 0 {
 				t.Errorf("only %q were compared, and there was no other job", summary.Ranking)
 			}
 			// The comments of some studies say what they will show.

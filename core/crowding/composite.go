@@ -1,0 +1,140 @@
+package crowding
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// components is how many principal components the composite keeps, at most.
+const components = 3
+
+// judge completes a reading from the months before it.
+//
+// The composite is ranked among the past months' by the present weights and scales. The values that those months had
+// at the time would not do: an episode widens the scales as it goes, and would fade from sight just as it peaks.
+func (s Settings) judge(past []Reading, r Reading) Reading {
+	var series [Measures][]float64
+	for i := range Indicators {
+		series[i] = append(Series(past, i), r.Values[i])
+	}
+	series[Composite], r.Weights = s.combine(series[:Indicators])
+	r.Values[Composite] = series[Composite][len(past)]
+	for i, values := range series {
+		r.Percentiles[i] = s.percentile(values[max(0, len(values)-s.History):])
+	}
+	r.Crowded = r.Percentiles[Composite] > s.Threshold
+	return r
+}
+
+// Series returns one measure of each reading.
+func Series(readings []Reading, measure int) []float64 {
+	values := make([]float64, len(readings))
+	for k := range readings {
+		values[k] = readings[k].Values[measure]
+	}
+	return values
+}
+
+// percentile returns the last value's rank over n + 1. So of independent values, no more than a tenth pass 0.9.
+func (s Settings) percentile(values []float64) float64 {
+	last, rank, n := values[len(values)-1], 0.5, 0
+	for _, v := range values {
+		switch {
+		case v < last:
+			rank, n = rank+1, n+1
+		case v == last:
+			rank, n = rank+0.5, n+1
+		case v > last:
+			n++
+		}
+	}
+	if n < s.MinHistory {
+		return math.NaN()
+	}
+	return rank / float64(n+1)
+}
+
+// combine returns the composite in each month, and its weights on the indicators that the last month has. Each is
+// standardised on its own history, and counts as its mean where it is missing, unless all are.
+func (s Settings) combine(series [][]float64) (composite []float64, weights [Indicators]float64) {
+	composite, weights = nans(len(series[0])), [Indicators]float64(nans(Indicators))
+	var used []int
+	var scores [][]float64
+	for i, values := range series {
+		mean, deviation, n := moments(values)
+		if math.IsNaN(values[len(values)-1]) || n < s.MinHistory || deviation == 0 {
+			continue
+		}
+		z := make([]float64, len(values))
+		for k, v := range values {
+			if !math.IsNaN(v) {
+				z[k], composite[k] = (v-mean)/deviation, 0
+			}
+		}
+		used, scores = append(used, i), append(scores, z)
+	}
+	if used == nil {
+		return composite, weights
+	}
+	correlations := mat.NewSymDense(len(used), nil)
+	for i, x := range scores {
+		for j, y := range scores[:i+1] {
+			correlations.SetSym(i, j, dot(x, y)/math.Sqrt(dot(x, x)*dot(y, y)))
+		}
+	}
+	for j, weight := range meanOfComponents(correlations) {
+		weights[used[j]] = weight
+		for k, z := range scores[j] {
+			composite[k] += weight * z
+		}
+	}
+	return composite, weights
+}
+
+// component is a direction among the standardised indicators.
+type component struct {
+	loadings []float64 // its correlation with each
+	weights  []float64 // that give its score, which has variance 1
+}
+
+// meanOfComponents returns the weights that average the leading components, once they are rotated by varimax and
+// signed to rise with the sum of the indicators.
+func meanOfComponents(correlations *mat.SymDense) []float64 {
+	const negligible = 1e-8
+	n := correlations.SymmetricDim()
+	var eigen mat.EigenSym
+	if !eigen.Factorize(correlations, true) {
+		return nans(n)
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	var kept []component
+	for j, variance := range slices.Backward(eigen.Values(nil)) {
+		if len(kept) == components || variance < negligible {
+			break
+		}
+		c := component{mat.Col(nil, j, &vectors), mat.Col(nil, j, &vectors)}
+		for i := range n {
+			c.loadings[i], c.weights[i] = c.loadings[i]*math.Sqrt(variance), c.weights[i]/math.Sqrt(variance)
+		}
+		kept = append(kept, c)
+	}
+	weights, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
+	for _, c := range varimax(kept) {
+		share := math.Copysign(1/float64(len(kept)), dot(c.loadings, ones))
+		for i, w := range c.weights {
+			weights[i] += share * w
+		}
+	}
+	return weights
+}
+
+// dot adds in order, where gonum's rounds by the slices' alignment.
+func dot(x, y []float64) (sum float64) {
+	for i := range x {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
