@@ -123,8 +123,8 @@ def composite(past: pd.DataFrame) -> tuple[float, float]:
     variances, vectors = np.linalg.eigh(scores.corr().to_numpy())
     deviations, vectors = np.sqrt(variances[-3:]), vectors[:, -3:]
     rotation = varimax(vectors * deviations)
-    signs = np.sign((vectors * deviations @ rotation).sum(axis=0))
-    values = (scores @ (vectors / deviations @ rotation * signs)).mean(axis=1)
+    components = vectors @ rotation
+    values = scores @ (components * np.sign(components.sum(axis=0))).mean(axis=1).clip(min=0)
     recent = values.where(past.notna().any(axis=1)).iloc[-HISTORY:]
     return values.iloc[-1], recent.rank().iloc[-1] / (recent.count() + 1)
 

@@ -67,13 +67,12 @@ func (s Settings) combine(series [][]float64) (composite []float64, weights [Ind
 		if math.IsNaN(values[len(values)-1]) || n < s.MinHistory || deviation == 0 {
 			continue
 		}
-		z := make([]float64, len(values))
 		for k, v := range values {
 			if !math.IsNaN(v) {
-				z[k], composite[k] = (v-mean)/deviation, 0
+				composite[k] = 0
 			}
 		}
-		used, scores = append(used, i), append(scores, z)
+		used, scores = append(used, i), append(scores, standardised(values, mean, deviation))
 	}
 	if used == nil {
 		return composite, weights
@@ -93,14 +92,28 @@ func (s Settings) combine(series [][]float64) (composite []float64, weights [Ind
 	return composite, weights
 }
 
+// standardised has 0 for a missing value.
+func standardised(values []float64, mean, deviation float64) []float64 {
+	scores := make([]float64, len(values))
+	for k, v := range values {
+		if !math.IsNaN(v) {
+			scores[k] = (v - mean) / deviation
+		}
+	}
+	return scores
+}
+
 // component is a direction among the standardised indicators.
 type component struct {
 	loadings []float64 // its correlation with each
-	weights  []float64 // that give its score, which has variance 1
+	weights  []float64 // that give its score; they have length 1
 }
 
 // meanOfComponents returns the weights that average the leading components, once they are rotated by varimax and
-// signed to rise with the sum of the indicators.
+// signed to rise when all the indicators do.
+//
+// The scores are not scaled to variance 1: where indicators nearly coincide, that would magnify the noise between them.
+// A weight below 0 becomes 0, or else an indicator would raise an alarm by falling.
 func meanOfComponents(correlations *mat.SymDense) []float64 {
 	const negligible = 1e-8
 	n := correlations.SymmetricDim()
@@ -117,16 +130,19 @@ func meanOfComponents(correlations *mat.SymDense) []float64 {
 		}
 		c := component{mat.Col(nil, j, &vectors), mat.Col(nil, j, &vectors)}
 		for i := range n {
-			c.loadings[i], c.weights[i] = c.loadings[i]*math.Sqrt(variance), c.weights[i]/math.Sqrt(variance)
+			c.loadings[i] *= math.Sqrt(variance)
 		}
 		kept = append(kept, c)
 	}
 	weights, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
 	for _, c := range varimax(kept) {
-		share := math.Copysign(1/float64(len(kept)), dot(c.loadings, ones))
+		share := math.Copysign(1/float64(len(kept)), dot(c.weights, ones))
 		for i, w := range c.weights {
 			weights[i] += share * w
 		}
+	}
+	for i, w := range weights {
+		weights[i] = max(w, 0)
 	}
 	return weights
 }

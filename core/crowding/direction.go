@@ -86,18 +86,13 @@ func (r *Result) forecastDirection(ctx context.Context, s *Setup, weeks []Readin
 }
 
 // sections makes each week but the last a cross-section of one asset. The features are the indicators that half the
-// training weeks have, with their mean there for a gap, and the last week's sign.
+// training weeks have, standardised on those weeks as predictors expect, and the last week's sign.
 func (d *Direction) sections(weeks []Reading, returns []float64) []risk.CrossSection {
 	var columns [][]float64
 	for i := range Indicators {
 		values := Series(weeks, i)
-		if mean, _, n := moments(values[:d.Learnt]); 2*n >= d.Learnt {
-			for k, v := range values {
-				if math.IsNaN(v) {
-					values[k] = mean
-				}
-			}
-			columns, d.Features = append(columns, values), append(d.Features, Names[i])
+		if mean, deviation, n := moments(values[:d.Learnt]); 2*n >= d.Learnt && deviation > 0 {
+			columns, d.Features = append(columns, standardised(values, mean, deviation)), append(d.Features, Names[i])
 		}
 	}
 	signs := make([]float64, len(returns))
