@@ -148,7 +148,8 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 	if len(s.Predictors) > 0 {
 		weekEnds = signals.EveryWeek.Ends(s.Panel)
 	}
-	readings, returns, err := s.observe(ctx, weekEnds)
+	sorter := newSorter(&s)
+	readings, returns, err := s.observe(ctx, sorter, weekEnds)
 	if err != nil {
 		return nil, err
 	}
@@ -168,12 +169,15 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 			r.Months = append(r.Months, r.Today)
 		}
 	}
-	r.Correlations, r.Lacking = r.correlate(), r.lacking()
+	r.Correlations, r.Lacking, r.Warnings = r.correlate(), r.lacking(), sorter.stale()
 	if len(s.Predictors) > 0 {
 		err = r.forecastDirection(ctx, &s, weeks)
 	}
 	return r, err
 }
+
+// Judged reports whether there is history enough to say if the factor is crowded.
+func (r Reading) Judged() bool { return !math.IsNaN(r.Percentiles[Composite]) }
 
 // Elevated returns the indicators that stand above the threshold today.
 func (r *Result) Elevated() (names []string) {
@@ -187,7 +191,7 @@ func (r *Result) Elevated() (names []string) {
 
 func (r *Result) lacking() (reasons []string) {
 	if len(r.Today.long.Assets) == 0 {
-		return []string{"every indicator, as too few eligible assets have values that differ"}
+		return []string{"every indicator, as the last close has fewer than " + r.needed(r.Flags)}
 	}
 	for i, name := range Names {
 		why := ""

@@ -168,6 +168,18 @@ func TestCalmMarketsRaiseAlarmsOnlyByChance(t *testing.T) {
 	rt.Near(t, "the share of significant correlations", findings/tests, 0.04, 0.035)
 }
 
+func TestNoIndicatorCountsAgainstCrowdingOrSwampsTheRest(t *testing.T) {
+	m := newMarket(8, 260)
+	m.crowdInto(8, 100)
+	for _, month := range m.measure(t, core.Crowding{}).Months[12:] {
+		for i, weight := range month.Weights {
+			if weight < 0 || weight > 1 {
+				t.Errorf("%s weighs %v on %v", crowding.Names[i], weight, month.Date)
+			}
+		}
+	}
+}
+
 func TestLaterDataChangeNothingEarlier(t *testing.T) {
 	const weeks, cut = 330, 300
 	job := core.Crowding{Factor: []string{"x", "-bp"}, Predictors: []session.Choice{{Name: "gbdt"}, {Name: "lstm"}}}
@@ -229,6 +241,25 @@ func TestAShortHistoryIsNamedAndTheRestIsUsed(t *testing.T) {
 		[]string{"the direction is not forecast, as it takes 50 weeks and there are 0"})
 }
 
+func TestExposuresThatStopEarlyAreNamed(t *testing.T) {
+	m := newMarket(4, 70)
+	rt.Equal(t, "the warnings of whole data", m.measure(t, core.Crowding{}).Warnings, nil)
+	panel, early := m.panel(t), data.Exposures{Name: "early", Columns: []string{"y"}}
+	var values []float64
+	for _, date := range m.dates[:22] {
+		for i, asset := range panel.Assets {
+			early.Dates, early.Assets = append(early.Dates, date), append(early.Assets, asset)
+			values = append(values, loading(i))
+		}
+	}
+	early.Values = mat.NewDense(len(values), 1, values)
+	rt.Check(t, panel.AddExposures(early))
+	r, err := run(t, panel, 1, core.Crowding{Factor: []string{"y"}})
+	rt.Check(t, err)
+	rt.Equal(t, "the warnings", r.Warnings,
+		[]string{`"y" has no new rows after 2010-05-28, so later readings rest on old values`})
+}
+
 func TestMonthlyReturnsAndTheirTiming(t *testing.T) {
 	m := newMarket(5, 70)
 	for k := range m.dates {
@@ -263,11 +294,13 @@ func TestAPlantedDirectionIsLearnt(t *testing.T) {
 	for row := range len(m.dates) - 1 {
 		sign := float64(2*rng.IntN(2) - 1)
 		for i := range assets {
-			m.columns["ep"].Set(row, i, sign*loading(i))
+			m.columns["ep"].Set(row, i, (0.05+0.01*sign)*loading(i)) // in its natural units
 			m.returns.Set(row+1, i, m.returns.At(row+1, i)+0.03*sign*loading(i))
 		}
 	}
-	predictors := []session.Choice{{Name: "gbdt"}, {Name: "lstm", Options: map[string]any{"rate": 0.02}}}
+	predictors := []session.Choice{
+		{Name: "gbdt"}, {Name: "ridge"}, {Name: "lstm", Options: map[string]any{"rate": 0.02}},
+	}
 	d := m.measure(t, core.Crowding{Predictors: predictors}).Direction
 	rt.Near(t, "the accuracy of always being long", d.Calls[0].Accuracy, 0.5, 0.2)
 	for _, c := range d.Calls[1:] {
@@ -288,6 +321,7 @@ func TestBadSettingsAreBlamed(t *testing.T) {
 		"min_history: must be":                {MinHistory: 40},
 		"cost: must be a fraction":            {Cost: new(10.0)},
 		"there is no predictor":               {Predictors: []session.Choice{{Name: "gbt"}}},
+		"where x is other than 0":             {Exclude: []string{"x"}},
 		"set quantiles lower":                 {Quantiles: 25},
 	} {
 		_, err := run(t, panel, 1, job)

@@ -1,10 +1,13 @@
 package crowding
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
@@ -15,9 +18,8 @@ import (
 
 // observe returns the indicators at each month end, at the close of the other given rows, and at the last close.
 // It also returns the factor's return in each row.
-func (s *Setup) observe(ctx context.Context, others []int) ([]Reading, []float64, error) {
+func (s *Setup) observe(ctx context.Context, sorter *sorter, others []int) ([]Reading, []float64, error) {
 	monthEnds, rows := signals.EveryMonth.Ends(s.Panel), len(s.Panel.Dates)
-	sorter := newSorter(s)
 	var readings []Reading
 	for _, end := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(monthEnds, others, []int{rows - 1})))) {
 		if err := context.Cause(ctx); err != nil {
@@ -29,8 +31,7 @@ func (s *Setup) observe(ctx context.Context, others []int) ([]Reading, []float64
 		}
 	}
 	if readings == nil {
-		return nil, nil, fmt.Errorf("there are never %d eligible assets whose values of the factor differ, "+
-			"which %d quantiles take; check the factor, or set quantiles lower", leastInLeg*s.Quantiles, s.Quantiles)
+		return nil, nil, errors.New("there are never " + s.needed(s.Flags))
 	}
 	returns, engine := s.hold(readings), kernel.New(s.Workers)
 	defer engine.Rest()
@@ -64,12 +65,24 @@ func (s *Setup) hold(readings []Reading) []float64 {
 // leastInLeg is the fewest assets that can be said to move together.
 const leastInLeg = 2
 
+// needed says what a sort takes, and what to do if that is lacking.
+func (s Settings) needed(flags []string) string {
+	text := fmt.Sprintf("%d eligible assets whose values of the factor differ, which %d quantiles take; "+
+		"check the factor, or set quantiles lower", leastInLeg*s.Quantiles, s.Quantiles)
+	if len(flags) > 0 {
+		text += fmt.Sprintf("; assets are left out where %s is other than 0, unless exclude = []",
+			strings.Join(flags, " or "))
+	}
+	return text
+}
+
 // sorter forms the legs, at closes that ascend.
 type sorter struct {
 	*Setup
 	raw     *data.Raw
 	columns map[string]data.RawColumn
-	seasons []int // by asset: the first row before which it has been listed long enough
+	seasons []int             // by asset: the first row before which it has been listed long enough
+	updates map[string]update // by column
 
 	order                  rank.Order
 	groups                 []rank.Group
@@ -82,7 +95,7 @@ func newSorter(s *Setup) *sorter {
 	t := &sorter{
 		Setup: s, raw: s.Exposures.Raw(), columns: map[string]data.RawColumn{}, seasons: make([]int, assets),
 		groups: make([]rank.Group, s.Quantiles), keep: make([]bool, assets),
-		values: make([]float64, assets), scores: make([]float64, assets),
+		values: make([]float64, assets), scores: make([]float64, assets), updates: map[string]update{},
 	}
 	for _, column := range t.raw.Columns {
 		t.columns[column.Name] = column
@@ -103,6 +116,7 @@ func newSorter(s *Setup) *sorter {
 func (t *sorter) read(row int) Reading {
 	r := Reading{Date: t.Panel.Dates[row-1], Values: [Measures]float64(nans(Measures)), row: row}
 	t.raw.MoveBefore(row)
+	t.noteUpdates(row)
 	r.eligible = t.admit(row)
 	if t.order.Sort(t.factor()); t.order.Len() < leastInLeg*t.Quantiles || !t.order.Varies() {
 		return r
@@ -116,6 +130,32 @@ func (t *sorter) read(row int) Reading {
 		}
 	}
 	return r
+}
+
+// update is the last row before which a column was seen to have new rows, and the longest wait for them up to then.
+type update struct{ row, longestWait int }
+
+func (t *sorter) noteUpdates(row int) {
+	for name, column := range t.columns {
+		if last := t.updates[name]; column.Fresh() {
+			t.updates[name] = update{row, max(last.longestWait, row-cmp.Or(last.row, row))}
+		}
+	}
+}
+
+// stale warns of the inputs whose rows stop well before the returns do.
+func (t *sorter) stale() (warnings []string) {
+	names := slices.Clone(t.Valuations[:])
+	for _, part := range t.Parts {
+		names = append(names, part.Name)
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if u := t.updates[name]; u.longestWait > 0 && len(t.Panel.Dates)-u.row > 2*u.longestWait {
+			warnings = append(warnings, fmt.Sprintf("%q has no new rows after %s, so later readings rest on old values",
+				name, data.FormatDate(t.Panel.Dates[u.row-1])))
+		}
+	}
+	return warnings
 }
 
 // admit sets keep, and returns the assets that it marks.

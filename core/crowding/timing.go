@@ -1,7 +1,6 @@
 package crowding
 
 import (
-	"math"
 	"slices"
 
 	"hyfa.dev/hyfa/core/factortest"
@@ -67,7 +66,7 @@ func sharedMonths(factors []*Result) (months [][]*Reading) {
 	byRow := make([][]*Reading, len(factors[0].market.Dates)+1)
 	for _, f := range factors {
 		for k := range f.Months {
-			if r := &f.Months[k]; !math.IsNaN(r.Percentiles[Composite]) {
+			if r := &f.Months[k]; r.Judged() {
 				byRow[r.row] = append(byRow[r.row], r)
 			}
 		}

@@ -89,12 +89,9 @@ func (r crowdingReport) addSummary(to *jobsJSON) {
 	}
 	summary := object{
 		"date": data.FormatDate(r.Today.Date), "exposures": exposures, "months": len(r.Months),
-		"composite": number(r.Today.Values[crowding.Composite]), "crowded": nil,
+		"composite": number(r.Today.Values[crowding.Composite]), "crowded": crowdedOrNil(r.Today),
 		"percentile": number(r.Today.Percentiles[crowding.Composite]), "elevated": list(r.Elevated()),
 		"lacking": list(r.Lacking), "indicators": indicators, "correlations": correlations,
-	}
-	if r.judged() {
-		summary["crowded"] = r.Today.Crowded
 	}
 	if r.Direction != nil {
 		summary["direction"] = directionJSON(r.Direction)
@@ -105,8 +102,13 @@ func (r crowdingReport) addSummary(to *jobsJSON) {
 	}
 }
 
-// judged reports whether there is history enough to say if the factor is crowded today.
-func (m measured) judged() bool { return finite(m.Today.Percentiles[crowding.Composite]) }
+// crowdedOrNil is nil where there is too little history to say.
+func crowdedOrNil(r crowding.Reading) any {
+	if !r.Judged() {
+		return nil
+	}
+	return r.Crowded
+}
 
 func directionJSON(d *crowding.Direction) object {
 	calls := object{}
@@ -197,7 +199,7 @@ func (m measured) alarmsFile(format Format) File {
 	return m.datedFile(format, alarmsTable, m.monthEnds(), columns, func(k, j int) any {
 		switch month := &m.Months[k]; {
 		case j == 0:
-			return month.Crowded
+			return crowdedOrNil(*month)
 		case j <= crowding.Measures:
 			return month.Percentiles[j-1]
 		default:

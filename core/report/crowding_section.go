@@ -51,7 +51,7 @@ func (r crowdingReport) paragraphs() []string {
 
 func (m measured) reading() string {
 	switch {
-	case !m.judged():
+	case !m.Today.Judged():
 		return "unknown"
 	case m.Today.Crowded:
 		return "crowded"
@@ -62,7 +62,7 @@ func (m measured) reading() string {
 func (r crowdingReport) verdict() string {
 	var crowded, unknown, sentences []string
 	for _, m := range r.field {
-		if !m.judged() {
+		if !m.Today.Judged() {
 			unknown = append(unknown, quoted(m.Job.Name))
 		} else if m.Today.Crowded {
 			crowded = append(crowded, quoted(m.Job.Name))

@@ -73,6 +73,7 @@ func (s *sheet) spell(width int) {
 			switch v := cell.(type) {
 			case float64:
 				s.text.Write(appendExact(s.text.AvailableBuffer(), v))
+			case nil:
 			case time.Time:
 				if !v.IsZero() {
 					s.text.WriteString(data.FormatDate(v))

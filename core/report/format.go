@@ -83,7 +83,7 @@ func writeParquet(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 	values := make(parquet.Row, len(columns))
 	for row := range rows {
 		for i, cell := range row {
-			if date, ok := cell.(time.Time); ok && date.IsZero() {
+			if date, ok := cell.(time.Time); cell == nil || ok && date.IsZero() {
 				values[i] = parquet.NullValue().Level(0, 0, i)
 				continue
 			} else if ok {
