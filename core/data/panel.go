@@ -28,6 +28,7 @@ type Panel struct {
 	PeriodsPerYear float64
 
 	Halted Bits // the asset did not trade in the period, by the status file
+	Traded Bits // it did, by that file
 	Absent Bits // the asset is no member of the universe, as known at the period's close
 
 	Warnings []string  // what was left out or filled in

@@ -19,7 +19,7 @@ func (p *Panel) loadStatus(ctx context.Context, spec Flags) error {
 	if err != nil {
 		return err
 	}
-	p.Halted = NewBits(len(p.Dates), len(p.Assets))
+	p.Halted, p.Traded = NewBits(len(p.Dates), len(p.Assets)), NewBits(len(p.Dates), len(p.Assets))
 	halted, trading := 0, 0
 	for t, date := range p.Dates {
 		row, ok := slices.BinarySearchFunc(g.dates, g.period(date), time.Time.Compare)
@@ -35,6 +35,7 @@ func (p *Panel) loadStatus(ctx context.Context, spec Flags) error {
 					halted++
 				}
 			case status > 0:
+				p.Traded.Set(t, asset)
 				trading++
 			}
 		}

@@ -143,3 +143,14 @@ func TestListingsEnterAndDelistingsLeave(t *testing.T) {
 	rt.Equal(t, "the changes", changes, []string{"no_returns@-1", "listing@30", "delisting@50"})
 	rt.Equal(t, "the warnings", screen.Warnings(tape.Changes), []string{"assets with no returns, left out: 1 (a2)"})
 }
+
+func TestUnchangedPricesAreNoHaltIfTheStatusSaysTrading(t *testing.T) {
+	market := quiet()
+	market.Fill(2, 20, 26, 0)
+	panel := panelOf(t, market)
+	panel.Traded = data.NewBits(periods, assets)
+	for period := range periods {
+		panel.Traded.Set(period, 2)
+	}
+	rt.Equal(t, "the amendments", len(screen.Run(panel, periods).Amendments), 0)
+}

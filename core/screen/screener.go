@@ -115,11 +115,12 @@ func (s *screener) cell(i int, value float64) {
 // number judges a cell that holds a number.
 func (s *screener) number(i int, value float64, span int, halted bool) {
 	a, screening := &s.assets[i], !s.panel.Unscreened
-	if halted || screening && value == 0 && (a.idle > 0 || len(a.zeros) == haltRun-1) {
+	maybeIdle := screening && value == 0 && !s.panel.Traded.At(s.now, i)
+	if halted || maybeIdle && (a.idle > 0 || len(a.zeros) == haltRun-1) {
 		s.halt(i, span)
 		return
 	}
-	if value == 0 && screening {
+	if maybeIdle {
 		a.zeros = append(a.zeros, s.now)
 	} else {
 		a.zeros = a.zeros[:0]
