@@ -184,7 +184,7 @@ func TestFactorTestsRefuseBadSettings(t *testing.T) {
 	type settings = factortest.Settings
 	for want, job := range map[string]core.FactorTest{
 		`exposures: no block or column of exposures is named "x9"`: {Exposures: []string{"x9"}},
-		"exposures: there is no factor":                    {Except: []string{"signals"}},
+		"exposures: there is no factor":                            {Except: []string{"signals"}},
 		"from: is after the last return":                           {From: panel.Dates[19].AddDate(0, 0, 1)},
 		"to: is before 2020-01-02":                                 {To: panel.Dates[0]},
 		`market_value: the study has no field "cap"`:               {MarketValue: "cap"},

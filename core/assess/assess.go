@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/saved"
 	"hyfa.dev/hyfa/internal/near"
 )
@@ -205,7 +206,7 @@ func (b *Book) decompose(m *saved.Model, x bet) {
 	if b.Volatility = math.Sqrt(m.PeriodsPerYear * x.variance()); b.Volatility > 0 {
 		scale = m.PeriodsPerYear / b.Volatility
 	}
-	b.Exposures, b.Specific = x.exposures, scale*dot(x.weights, x.withRest)
+	b.Exposures, b.Specific = x.exposures, scale*kernel.Dot(x.weights, x.withRest)
 	if m.Covariance != nil {
 		b.Specific = math.NaN()
 	}
@@ -215,7 +216,7 @@ func (b *Book) decompose(m *saved.Model, x bet) {
 	for i, weight := range b.Weights {
 		covariance := x.withRest[i]
 		if m.Exposures != nil {
-			covariance += dot(m.Exposures.RawRowView(i), x.withFactors)
+			covariance += kernel.Dot(m.Exposures.RawRowView(i), x.withFactors)
 		}
 		b.Marginals, b.ByAsset = append(b.Marginals, scale*covariance), append(b.ByAsset, scale*covariance*weight)
 	}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -45,7 +46,7 @@ func onFactor(m *risk.Model, factor int) bet {
 }
 
 func (b bet) covariance(other bet) float64 {
-	return dot(b.exposures, other.withFactors) + dot(b.weights, other.withRest)
+	return kernel.Dot(b.exposures, other.withFactors) + kernel.Dot(b.weights, other.withRest)
 }
 
 func (b bet) variance() float64 { return max(0, b.covariance(b)) }
@@ -54,12 +55,4 @@ func times(s *mat.SymDense, x []float64) []float64 {
 	var product mat.VecDense
 	product.MulVec(s, mat.NewVecDense(len(x), x))
 	return product.RawVector().Data
-}
-
-// dot sums in order, where gonum's rounds by the alignment of its arguments.
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // components is how many principal components the composite keeps, at most.
@@ -80,7 +82,7 @@ func (s Settings) combine(series [][]float64) (composite []float64, weights [Ind
 	correlations := mat.NewSymDense(len(used), nil)
 	for i, x := range scores {
 		for j, y := range scores[:i+1] {
-			correlations.SetSym(i, j, dot(x, y)/math.Sqrt(dot(x, x)*dot(y, y)))
+			correlations.SetSym(i, j, kernel.Dot(x, y)/math.Sqrt(kernel.Dot(x, x)*kernel.Dot(y, y)))
 		}
 	}
 	for j, weight := range meanOfComponents(correlations) {
@@ -136,7 +138,7 @@ func meanOfComponents(correlations *mat.SymDense) []float64 {
 	}
 	weights, ones := make([]float64, n), slices.Repeat([]float64{1}, n)
 	for _, c := range varimax(kept) {
-		share := math.Copysign(1/float64(len(kept)), dot(c.weights, ones))
+		share := math.Copysign(1/float64(len(kept)), kernel.Dot(c.weights, ones))
 		for i, w := range c.weights {
 			weights[i] += share * w
 		}
@@ -145,12 +147,4 @@ func meanOfComponents(correlations *mat.SymDense) []float64 {
 		weights[i] = max(w, 0)
 	}
 	return weights
-}
-
-// dot adds in order, where gonum's rounds by the slices' alignment.
-func dot(x, y []float64) (sum float64) {
-	for i := range x {
-		sum += x[i] * y[i]
-	}
-	return sum
 }

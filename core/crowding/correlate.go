@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hyfa.dev/hyfa/core/factortest"
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // Horizons are the months over which the factor's later return and volatility are taken.
@@ -28,7 +29,7 @@ func (r *Result) correlate() []Correlation {
 		returns, volatilities := nans(len(r.Months)), nans(len(r.Months))
 		for k := 0; k+months < len(r.Months); k++ {
 			later := r.returns[r.Months[k].row:r.Months[k+months].row]
-			returns[k], volatilities[k] = compounded(later), math.Sqrt(dot(later, later)/float64(len(later)))
+			returns[k], volatilities[k] = compounded(later), math.Sqrt(kernel.Dot(later, later)/float64(len(later)))
 		}
 		for i := range Measures {
 			c := &all[i*len(Horizons)+h]

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -44,7 +45,7 @@ func Draw(p risk.Problem, model *risk.Model, cells []risk.Cell) error {
 	for i, c := range cells {
 		s := sources[c.Asset]
 		generator.Seed(s.seed, uint64(dates[c.Period].UnixMicro()))
-		cells[i].Return = dot(s.loadings, factors.scores.Row(c.Period-first)) + s.deviation*random.NormFloat64()
+		cells[i].Return = kernel.Dot(s.loadings, factors.scores.Row(c.Period-first)) + s.deviation*random.NormFloat64()
 	}
 	return nil
 }

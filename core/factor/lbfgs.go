@@ -121,7 +121,7 @@ func (q *quasiNewton) inner(a, b *combination) float64 {
 	sum := 0.0
 	for i, v := range a {
 		if v != 0 {
-			sum += v * dot(b[:], q.dots.Row(i))
+			sum += v * kernel.Dot(b[:], q.dots.Row(i))
 		}
 	}
 	return sum

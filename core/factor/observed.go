@@ -74,7 +74,7 @@ func (o Observed) Explain(p risk.Problem) (*risk.Explanation, error) {
 		if row := d.rows.Row(t); weight > 0 {
 			copy(e.FactorReturns.Row(t), row[1:])
 			for i, asset := range covered {
-				e.Residuals.Set(t, asset, returns.At(t, asset)-row[k+1]-dot(lines[i].coefficients, row))
+				e.Residuals.Set(t, asset, returns.At(t, asset)-row[k+1]-kernel.Dot(lines[i].coefficients, row))
 			}
 		}
 	}
@@ -159,9 +159,9 @@ func (d *design) regress() []line {
 		}
 		invertIndependent(l.inverse)
 		for j := range q {
-			l.coefficients[j] = dot(l.inverse.Row(j), cross)
+			l.coefficients[j] = kernel.Dot(l.inverse.Row(j), cross)
 		}
-		l.squares -= dot(l.coefficients, cross)
+		l.squares -= kernel.Dot(l.coefficients, cross)
 		lines[i] = l
 	}
 	return lines
@@ -172,7 +172,7 @@ func (d *design) regress() []line {
 func (l line) interceptError(h kernel.Matrix) float64 {
 	spent := 0.0
 	for j := range l.inverse.Rows {
-		spent += dot(l.inverse.Row(j), h.Row(j))
+		spent += kernel.Dot(l.inverse.Row(j), h.Row(j))
 	}
 	return math.Sqrt(l.squares / (l.weight - spent) * quadratic(l.inverse.Row(0), h))
 }

@@ -49,7 +49,7 @@ func (r *regression) update(a algebra, b belief, observations []observation) ([]
 		for j, factor := range r.free {
 			row[j] = root * factors[factor]
 		}
-		row[s] = root * (o.value - dot(factors, b.loadings))
+		row[s] = root * (o.value - kernel.Dot(factors, b.loadings))
 		weight += r.weights[o.last]
 	}
 	sums, inverse := a.matrix(s+1, s+1), a.matrix(s, s)
@@ -62,7 +62,7 @@ func (r *regression) update(a algebra, b belief, observations []observation) ([]
 	loadings, cross, squares := slices.Clone(b.loadings), sums.Row(s)[:s], sums.At(s, s)
 	if !math.IsNaN(a.Invert(inverse)) { // or some factor never moves, and the belief stands
 		for i, factor := range r.free {
-			shift := dot(cross, inverse.Row(i))
+			shift := kernel.Dot(cross, inverse.Row(i))
 			loadings[factor] += shift
 			squares -= shift * cross[i]
 		}

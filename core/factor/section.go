@@ -59,7 +59,7 @@ func (s Section) Solve(e *kernel.Engine, f []float64) {
 		}
 	}
 	for _, j := range eliminated {
-		f[j] = dot(substitution.Row(j), free)
+		f[j] = kernel.Dot(substitution.Row(j), free)
 	}
 }
 

@@ -72,7 +72,7 @@ func (a algebra) cholesky(s kernel.Matrix) (kernel.Matrix, bool) {
 	l := a.matrix(s.Rows, s.Rows)
 	for j := range s.Rows {
 		done := l.Row(j)[:j]
-		pivot := s.At(j, j) - dot(done, done)
+		pivot := s.At(j, j) - kernel.Dot(done, done)
 		if !(pivot > 0) || math.IsInf(pivot, 0) {
 			return l, false
 		}
@@ -80,7 +80,7 @@ func (a algebra) cholesky(s kernel.Matrix) (kernel.Matrix, bool) {
 		l.Set(j, j, pivot)
 		for i, inverse := j+1, 1/pivot; i < s.Rows; i++ {
 			row := l.Row(i)
-			row[j] = (s.At(i, j) - dot(done, row)) * inverse
+			row[j] = (s.At(i, j) - kernel.Dot(done, row)) * inverse
 		}
 	}
 	return l, true
@@ -99,7 +99,7 @@ func (a algebra) whitener(s kernel.Matrix) (kernel.Matrix, float64) {
 		inverse := 1 / row[i]
 		for j := range i {
 			column := columns.Row(j)
-			column[i] = -dot(row[j:i], column[j:]) * inverse
+			column[i] = -kernel.Dot(row[j:i], column[j:]) * inverse
 		}
 		columns.Set(i, i, inverse)
 	}
@@ -153,15 +153,6 @@ func addToDiagonal(s kernel.Matrix, v float64) {
 	}
 }
 
-// dot and scale serve rows too short to repay a call into assembly.
-func dot(x, y []float64) float64 {
-	sum := 0.0
-	for i, v := range y[:len(x)] {
-		sum += x[i] * v
-	}
-	return sum
-}
-
 func scale(x []float64, factor float64) {
 	for i := range x {
 		x[i] *= factor
@@ -184,7 +175,7 @@ func sumOfLogs(x []float64) float64 {
 func quadratic(x []float64, s kernel.Matrix) float64 {
 	sum := 0.0
 	for i, v := range x {
-		sum += v * dot(x, s.Row(i))
+		sum += v * kernel.Dot(x, s.Row(i))
 	}
 	return sum
 }

@@ -98,7 +98,7 @@ func (a algebra) addSquaredProjections(dst []float64, sign float64, x, onto kern
 	projections := a.matrix(x.Rows, onto.Rows)
 	a.MulT(projections, x, onto)
 	for p := range dst {
-		dst[p] += sign * dot(projections.Row(p), projections.Row(p))
+		dst[p] += sign * kernel.Dot(projections.Row(p), projections.Row(p))
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // alpha regresses returns on a constant and the benchmarks' returns, over the periods that all of them cover.
@@ -38,22 +40,14 @@ func (s Settings) alpha(returns []float64, benchmarks [][]float64) (alpha Estima
 
 	coefficients, influence := make([]float64, k), make([]float64, n)
 	for j := range k {
-		coefficients[j] = dot(weights.RawRowView(j), y)
+		coefficients[j] = kernel.Dot(weights.RawRowView(j), y)
 	}
 	// A coefficient is the mean of its periods' influences, and its Newey-West error is that mean's.
 	for j := range k {
 		for t := range n {
-			influence[t] = coefficients[j] + float64(n)*weights.At(j, t)*(y[t]-dot(x.RawRowView(t), coefficients))
+			influence[t] = coefficients[j] + float64(n)*weights.At(j, t)*(y[t]-kernel.Dot(x.RawRowView(t), coefficients))
 		}
 		estimates[j] = s.estimate(influence)
 	}
 	return estimates[0], estimates[1:]
-}
-
-// dot rounds alike wherever its slices lie in memory, which gonum's does not.
-func dot(x, y []float64) (sum float64) {
-	for i, value := range x {
-		sum += value * y[i]
-	}
-	return sum
 }

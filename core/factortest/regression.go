@@ -109,13 +109,13 @@ func (j *jointRegression) solve(freedom int) []float64 {
 	slopes := nans(count)
 	for k := range count {
 		row := g.Row(k)[:k]
-		left, scale := g.At(k, k)-dot(row, row), 0.0
+		left, scale := g.At(k, k)-kernel.Dot(row, row), 0.0
 		if left > negligible*j.sizes[k] {
 			scale, freedom = 1/math.Sqrt(left), freedom-1
 		}
 		g.Set(k, k, scale)
 		for i := k + 1; i <= count; i++ {
-			g.Set(i, k, scale*(g.At(i, k)-dot(row, g.Row(i))))
+			g.Set(i, k, scale*(g.At(i, k)-kernel.Dot(row, g.Row(i))))
 		}
 	}
 	rest := g.Row(count)

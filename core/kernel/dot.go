@@ -1,5 +1,13 @@
 package kernel
 
+// Dot returns xᵀ·y for short vectors, summed in order. gonum's rounds by the alignment of its arguments.
+func Dot(x, y []float64) (sum float64) {
+	for i, v := range y[:len(x)] {
+		sum += x[i] * v
+	}
+	return sum
+}
+
 // dotLength is the length of a partial dot product. It fixes the order of sums, so it is not a matter of Tuning.
 const dotLength = 512
 

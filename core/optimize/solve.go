@@ -65,7 +65,7 @@ func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Cho
 	active := less(solution.Weights, s.Benchmark)
 	c := &Choice{Weights: solution.Weights, Risk: math.Sqrt(s.Risk.Variance(active)), Expected: math.NaN()}
 	if s.Expected != nil {
-		c.Expected = dot(s.Expected, active)
+		c.Expected = kernel.Dot(s.Expected, active)
 	}
 	use := func(name string, value, low, high float64) {
 		const near = 1e-8
@@ -79,7 +79,7 @@ func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Cho
 		c.Usage[len(c.Usage)-1].Broken = broken
 	}
 	for _, l := range s.Limits {
-		use(l.Name, dot(l.Exposures, active), valueOr(l.Min, math.Inf(-1)), valueOr(l.Max, math.Inf(1)))
+		use(l.Name, kernel.Dot(l.Exposures, active), valueOr(l.Min, math.Inf(-1)), valueOr(l.Max, math.Inf(1)))
 	}
 	return c, nil
 }
@@ -144,7 +144,7 @@ func (m Mandate) addLimits(p *qp.Problem, s Situation) {
 		Lower: invested, Upper: invested,
 	}}
 	for _, l := range s.Limits {
-		name, origin := fmt.Sprintf("the limit on %q", l.Name), dot(l.Exposures, s.Benchmark)
+		name, origin := fmt.Sprintf("the limit on %q", l.Name), kernel.Dot(s.Benchmark, l.Exposures)
 		if s.Benchmark != nil {
 			name += fmt.Sprintf(" (around the benchmark's %.4g)", origin)
 		}
@@ -187,14 +187,6 @@ func less(x, y []float64) []float64 {
 		difference[i] -= y[i]
 	}
 	return difference
-}
-
-// dot returns xᵀy, where a nil y is zero. gonum's would round by the slices' alignment.
-func dot(x, y []float64) (sum float64) {
-	for i := range y {
-		sum += x[i] * y[i]
-	}
-	return sum
 }
 
 func norm(x []float64) (sum float64) {

@@ -75,7 +75,7 @@ func (r regression) ridge(ctx context.Context, l limits, names []int) (best []fl
 		for a := range names {
 			spare += rho * ridged.At(a, a)
 		}
-		if score := dot(misses, misses) / (spare * spare); score < lowest || best == nil {
+		if score := kernel.Dot(misses, misses) / (spare * spare); score < lowest || best == nil {
 			best, penalty, lowest = weights, rho, score
 		}
 	}

@@ -31,7 +31,7 @@ func newCovariance(ctx context.Context, e *kernel.Engine, p Problem, h past, r r
 	c := &covariance{engine: e, industries: p.Industries, periods: h.effective(), doubt: leastDoubt}
 	rows, observed := kernel.NewMatrix(n, m+1), make([]float64, m+1)
 	for row, t := range h.periods {
-		shift := dot(r.weights, h.active.Row(row)) - r.misses[row]
+		shift := kernel.Dot(r.weights, h.active.Row(row)) - r.misses[row]
 		for i, y := range p.Returns.Row(t) {
 			if !math.IsNaN(y) {
 				rows.Set(row, i, h.active.At(row, i)-shift)
@@ -73,7 +73,7 @@ func (c *covariance) standardise(rows kernel.Matrix, weights, observed []float64
 		}
 		turbulence[t] = squares / count
 	}
-	mean := dot(weights, turbulence)
+	mean := kernel.Dot(weights, turbulence)
 	for t, v := range turbulence {
 		floats.Scale(math.Sqrt(mean/v), rows.Row(t))
 	}
@@ -170,7 +170,7 @@ func (c *covariance) times(w []float64) []float64 {
 		to := min(from+batch, len(w))
 		block := c.between(all[from:to], all[:to])
 		for a := range block.Rows {
-			product[from+a] += dot(block.Row(a), w)
+			product[from+a] += kernel.Dot(block.Row(a), w)
 			floats.AddScaled(product[:from], w[from+a], block.Row(a)[:from])
 		}
 	}
@@ -182,7 +182,7 @@ func (c *covariance) tracking(assets []int, fixed, replica []float64) tracking {
 	q := c.among(assets) // first, since it settles the doubt
 	gap := append(floats.SubTo(make([]float64, len(fixed)), fixed, replica), 1)
 	pull := c.times(gap)
-	return tracking{q, pick(pull, assets), dot(gap, pull)}
+	return tracking{q, pick(pull, assets), kernel.Dot(gap, pull)}
 }
 
 // ofMisses returns the covariance of the replica's misses with every column.

@@ -18,7 +18,7 @@ func exact(ctx context.Context, e *kernel.Engine, p Problem, l limits, h past, a
 	rows, frozen := kernel.NewMatrix(k, n), make([]float64, n)
 	for row, t := range h.periods {
 		root := math.Sqrt(h.weights[row])
-		frozen[row] = root * dot(l.fixed, h.active.Row(row))
+		frozen[row] = root * kernel.Dot(l.fixed, h.active.Row(row))
 		for a, i := range assets {
 			if math.IsNaN(p.Returns.At(t, i)) {
 				return nil, nil
@@ -26,10 +26,10 @@ func exact(ctx context.Context, e *kernel.Engine, p Problem, l limits, h past, a
 			rows.Set(a, row, root*h.active.At(row, i))
 		}
 	}
-	v := tracking{kernel.NewMatrix(k, k), make([]float64, k), dot(frozen, frozen)}
+	v := tracking{kernel.NewMatrix(k, k), make([]float64, k), kernel.Dot(frozen, frozen)}
 	e.Gram(v.q, rows, rows)
 	for a := range k {
-		v.pull[a] = dot(rows.Row(a), frozen)
+		v.pull[a] = kernel.Dot(rows.Row(a), frozen)
 	}
 	s := newSearch(e, l, v, make([]float64, k))
 	best, err := s.weigh(ctx, upTo(k))

@@ -35,7 +35,7 @@ func OnSample(ctx context.Context, p Problem, today bool) (*Solution, error) {
 			return nil, err
 		}
 		for t, miss := range r.misses {
-			floats.AddConst(miss-dot(r.weights, h.active.Row(t)), h.active.Row(t))
+			floats.AddConst(miss-kernel.Dot(r.weights, h.active.Row(t)), h.active.Row(t))
 		}
 	}
 	for t, weight := range h.weights {

@@ -43,7 +43,7 @@ func (c *covariance) findFactors(ctx context.Context, scores kernel.Matrix) erro
 		for f, value := range values {
 			row[f] *= math.Sqrt(float64(scores.Rows) * max(1-lowering*values[k-1]/max(value, tiny), 0))
 		}
-		c.residual[i] = max(1-dot(row, row), factor.FloorShare)
+		c.residual[i] = max(1-kernel.Dot(row, row), factor.FloorShare)
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func (c *covariance) findPeers() {
 			floats.AddScaled(loadings, 1/math.Sqrt(c.residual[i]), c.loadings.Row(i))
 		}
 		n := float64(len(assets))
-		mean := (dot(scores, scores) - dot(loadings, loadings) - n) / max(n*(n-1), 1)
+		mean := (kernel.Dot(scores, scores) - kernel.Dot(loadings, loadings) - n) / max(n*(n-1), 1)
 		for _, i := range assets {
 			c.peers[i] = math.Sqrt(min(max(mean, 0), 0.9) * c.residual[i])
 		}

@@ -29,7 +29,7 @@ func newGiven(e *kernel.Engine, model *risk.Model, replica []float64) (*given, e
 		e.Mul(g.scaled, g.exposures, kernel.FromGonum(model.FactorCovariance))
 	}
 	g.with = g.times(replica)
-	if g.variance = dot(g.with, replica); !(g.variance >= 0) || math.IsInf(g.variance, 0) {
+	if g.variance = kernel.Dot(g.with, replica); !(g.variance >= 0) || math.IsInf(g.variance, 0) {
 		return nil, errors.New("the risk model is not finite and positive semidefinite")
 	}
 	return g, nil
@@ -47,7 +47,7 @@ func (g *given) times(w []float64) []float64 {
 				product[i] += g.model.Covariance.At(i, j) * weight
 			}
 		} else if product[i] = g.model.Specific[i] * w[i]; len(exposure) > 0 {
-			product[i] += dot(g.scaled.Row(i), exposure)
+			product[i] += kernel.Dot(g.scaled.Row(i), exposure)
 		}
 	}
 	return product
@@ -76,11 +76,12 @@ func (g *given) among(assets []int) kernel.Matrix {
 // tracking is covariance.tracking under Σ. The model knows nothing of the replica's misses, so their covariance with
 // each asset, and last their variance, must be given.
 func (g *given) tracking(assets []int, fixed, misses []float64) tracking {
-	pull, total, shared := g.times(fixed), sum(fixed), dot(g.with, fixed)
+	pull, total, shared := g.times(fixed), sum(fixed), kernel.Dot(g.with, fixed)
 	for i, with := range g.with {
 		pull[i] += total*(g.variance-with) - shared
 	}
-	constant := dot(fixed, pull) + 2*(dot(fixed, misses)-dot(g.replica, misses)) + misses[len(fixed)]
+	constant := kernel.Dot(fixed, pull) + 2*(kernel.Dot(fixed, misses)-kernel.Dot(g.replica, misses)) +
+		misses[len(fixed)]
 	floats.Add(pull, misses[:len(fixed)])
 	return tracking{g.among(assets), pick(pull, assets), constant}
 }

@@ -23,7 +23,7 @@ func atElbow(ctx context.Context, e *kernel.Engine, points kernel.Matrix, seed u
 	const mostClusters = 15
 	random, norms := rand.New(rand.NewPCG(seed, 0)), make([]float64, points.Rows)
 	for j := range norms {
-		norms[j] = dot(points.Row(j), points.Row(j))
+		norms[j] = kernel.Dot(points.Row(j), points.Row(j))
 	}
 	var all []clustering
 	centres := kernel.NewMatrix(min(mostClusters, points.Rows), points.Cols)
@@ -67,7 +67,7 @@ func lloyd(e *kernel.Engine, points kernel.Matrix, norms []float64, centres kern
 		moved = false
 		e.MulT(products, points, centres)
 		for label := range lengths {
-			lengths[label] = dot(centres.Row(label), centres.Row(label))
+			lengths[label] = kernel.Dot(centres.Row(label), centres.Row(label))
 		}
 		for j, was := range c.labels {
 			row := floats.AddScaledTo(products.Row(j), lengths, -2, products.Row(j))

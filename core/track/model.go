@@ -58,7 +58,8 @@ func byModel(ctx context.Context, e *kernel.Engine, p Problem, l limits) (*Solut
 	// The search favours what the model underrates, the more so on a short history, and b is uncertain.
 	// The two constants were fitted to errors out of sample.
 	const optimism, doubt = 8, 3
-	solution.Forecast = math.Sqrt(s.variance(best)*(1+optimism/math.Sqrt(c.periods)) + doubt*dot(r.doubts, c.specific))
+	solution.Forecast = math.Sqrt(s.variance(best)*(1+optimism/math.Sqrt(c.periods)) +
+		doubt*kernel.Dot(r.doubts, c.specific))
 	return solution, nil
 }
 

@@ -59,7 +59,7 @@ func plausible(p Problem, periods []int) []int {
 }
 
 // effective returns the number of equal periods that would tell as much.
-func (h past) effective() float64 { return 1 / dot(h.weights, h.weights) }
+func (h past) effective() float64 { return 1 / kernel.Dot(h.weights, h.weights) }
 
 // presence returns each asset's weight in the index in each period, over its weight now. That is zero if it has no
 // return, and otherwise one, unless the weights drift with prices.

@@ -54,7 +54,7 @@ func (r regression) normal(names []int) (kernel.Matrix, []float64) {
 	r.engine.ScaleColumns(weighted, x, lambda)
 	r.engine.Gram(gram, weighted, x)
 	for a := range pull {
-		pull[a] = -dot(weighted.Row(a), r.target)
+		pull[a] = -kernel.Dot(weighted.Row(a), r.target)
 	}
 	return gram, pull
 }

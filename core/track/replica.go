@@ -86,7 +86,7 @@ func newEstimate(e *kernel.Engine, h past, presence kernel.Matrix) *estimate {
 	for t, weight := range h.weights {
 		row := floats.ScaleTo(s.rows.Row(t), math.Sqrt(weight), h.active.Row(t))
 		floats.Mul(row, presence.Row(t))
-		squares += dot(row, row) / float64(m)
+		squares += kernel.Dot(row, row) / float64(m)
 	}
 	floats.Scale(1/math.Sqrt(squares), s.rows.Data)
 	for t, weight := range h.weights {
@@ -124,12 +124,12 @@ func (s *estimate) solve() bool {
 	}
 	floats.ScaleTo(s.weights, 1/sum(s.mean), s.mean)
 	copy(s.doubts, s.variance)
-	s.freedom = float64(len(s.mean)-1) - dot(s.variance, s.prior.precision)
+	s.freedom = float64(len(s.mean)-1) - kernel.Dot(s.variance, s.prior.precision)
 	squares, then := 0.0, make([]float64, len(s.weights))
 	for t := range s.misses {
 		floats.MulTo(then, s.weights, s.presence.Row(t))
-		s.misses[t] = dot(then, s.past.active.Row(t)) / max(sum(then), 0.01)
-		miss := dot(s.mean, s.rows.Row(t))
+		s.misses[t] = kernel.Dot(then, s.past.active.Row(t)) / max(sum(then), 0.01)
+		miss := kernel.Dot(s.mean, s.rows.Row(t))
 		squares += miss * miss
 	}
 	const least = 1e-13 // keeps twin assets apart when the fit is exact
@@ -147,7 +147,7 @@ func (s *estimate) byAssets() bool {
 		return false
 	}
 	for i := range s.mean {
-		s.mean[i], s.variance[i] = dot(inverse.Row(i), pull), s.noise*inverse.At(i, i)
+		s.mean[i], s.variance[i] = kernel.Dot(inverse.Row(i), pull), s.noise*inverse.At(i, i)
 	}
 	return true
 }
@@ -165,7 +165,7 @@ func (s *estimate) byPeriods() bool {
 	surprise[n-1] = budgetRow
 	for t := range n {
 		inverse.Row(t)[t] += s.noise
-		surprise[t] -= dot(s.rows.Row(t), s.mean)
+		surprise[t] -= kernel.Dot(s.rows.Row(t), s.mean)
 	}
 	if math.IsNaN(s.engine.Invert(inverse)) {
 		return false

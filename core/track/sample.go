@@ -46,14 +46,6 @@ func known(y, standIn float64) float64 {
 	return y
 }
 
-// dot and sum add in one order. Those of gonum round by where a slice lies in memory.
-func dot(x, y []float64) (total float64) {
-	for i, v := range x {
-		total += v * y[i]
-	}
-	return total
-}
-
 func sum(x []float64) (total float64) {
 	for _, v := range x {
 		total += v

@@ -57,7 +57,7 @@ func (s *search) weigh(ctx context.Context, names []int) (portfolio, error) {
 	}
 	pull, weights, ease := pick(s.pull, names), make([]float64, len(names)), make([]float64, len(names))
 	for a := range names {
-		weights[a], ease[a] = -dot(inverse.Row(a), pull), sum(inverse.Row(a))
+		weights[a], ease[a] = -kernel.Dot(inverse.Row(a), pull), sum(inverse.Row(a))
 	}
 	floats.AddScaled(weights, (s.budget-sum(weights))/sum(ease), ease)
 	if slices.ContainsFunc(weights, func(w float64) bool { return !(w >= max(s.floor, dust) && w <= s.ceiling) }) {
