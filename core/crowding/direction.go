@@ -126,12 +126,9 @@ func call(
 		outcome := present.Returns
 		present.Returns = nil
 		round.Sections = append(round.Sections, present)
-		answer, err := predictor.Predict(ctx, round)
+		answer, err := session.Ask(ctx, predictor, round, present)
 		if err != nil {
 			return nil, nil, err
-		}
-		if err := answer.Check(round); err != nil {
-			return nil, nil, session.Testify(predictor, err)
 		}
 		long, warnings = append(long, answer.Returns[0] > 0), append(warnings, answer.Warnings...)
 		round.Train, round.Sections, round.Returns = false, nil, outcome

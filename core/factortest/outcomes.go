@@ -17,7 +17,7 @@ type outcomes struct {
 func newOutcomes(s *Setup, engine *kernel.Engine) outcomes {
 	periods, assets := s.End-s.First, len(s.Panel.Assets)
 	o := outcomes{kernel.NewMatrix(periods, assets), make([]rank.Order, periods), kernel.NewMatrix(periods+1, assets)}
-	engine.Parallel(periods*assets*sortWork, periods, func(t int) {
+	engine.Parallel(periods*assets*rank.Work, periods, func(t int) {
 		period, returns := s.First+t, o.returns.Row(t)
 		copy(returns, s.Market.Returns.Row(period))
 		for _, asset := range s.Tape.Unscored(period) {

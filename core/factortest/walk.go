@@ -9,9 +9,6 @@ import (
 	"hyfa.dev/hyfa/core/rank"
 )
 
-// sortWork is what ranking costs for each asset, in the multiply-adds by which an engine shares out work.
-const sortWork = 200
-
 // walk is a test under way: the state that its factors share.
 type walk struct {
 	*Setup
@@ -99,7 +96,7 @@ func (w *walk) step(period int) {
 }
 
 func (w *walk) do(tasks []func()) {
-	w.engine.Parallel(len(tasks)*len(w.eligible)*sortWork, len(tasks), func(i int) { tasks[i]() })
+	w.engine.Parallel(len(tasks)*len(w.eligible)*rank.Work, len(tasks), func(i int) { tasks[i]() })
 }
 
 // fits reports whether the h-th horizon ends within the test.
@@ -159,7 +156,7 @@ func (w *walk) result() *Result {
 	if r.Benchmarks == nil {
 		r.Benchmarks = []string{"market"}
 	}
-	w.engine.Parallel(len(r.Factors)*len(r.Dates)*sortWork, len(r.Factors), func(k int) {
+	w.engine.Parallel(len(r.Factors)*len(r.Dates)*rank.Work, len(r.Factors), func(k int) {
 		r.Factors[k] = w.factors[k].finish()
 	})
 	family := func(of func(*Factor) *Estimate) {

@@ -10,19 +10,13 @@ import (
 // ensemble is the predictors whose forecasts are averaged.
 type ensemble []session.Predictor
 
-// ask is the only door through which forecasts enter the host.
 func (e ensemble) ask(
 	ctx context.Context, round session.Round, present risk.CrossSection,
 ) (answers []session.Prediction, _ error) {
-	asked := round
-	asked.Sections = []risk.CrossSection{present}
 	for _, p := range e {
-		answer, err := p.Predict(ctx, round)
+		answer, err := session.Ask(ctx, p, round, present)
 		if err != nil {
 			return nil, err
-		}
-		if err := answer.Check(asked); err != nil {
-			return nil, session.Testify(p, err)
 		}
 		answers = append(answers, answer)
 	}

@@ -13,9 +13,6 @@ import (
 	"hyfa.dev/hyfa/core/rank"
 )
 
-// sortWork is what ranking costs for each asset, in the multiply-adds by which an engine shares out work.
-const sortWork = 200
-
 // room is the memory that ranking reuses, as importance ranks once for each feature and date.
 type room struct {
 	order          rank.Order
@@ -30,7 +27,7 @@ func (w *walk) score(forecasts [][]float64, outcome []float64) []Score {
 	var earned rank.Order
 	earned.Sort(outcome)
 	scores := make([]Score, len(forecasts))
-	w.engine.Parallel(len(forecasts)*len(outcome)*sortWork, len(forecasts), func(k int) {
+	w.engine.Parallel(len(forecasts)*len(outcome)*rank.Work, len(forecasts), func(k int) {
 		room := rooms.Get().(*room)
 		defer rooms.Put(room)
 		order := &room.order

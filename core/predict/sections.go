@@ -6,6 +6,7 @@ import (
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
+	"hyfa.dev/hyfa/core/rank"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -39,7 +40,7 @@ func (s *sections) at(k int) risk.CrossSection {
 }
 
 func (s *sections) eachFeature(do func(f int)) {
-	s.engine.Parallel(len(s.raw.Columns)*len(s.Panel.Assets)*sortWork, len(s.raw.Columns), do)
+	s.engine.Parallel(len(s.raw.Columns)*len(s.Panel.Assets)*rank.Work, len(s.raw.Columns), do)
 }
 
 func standardize(values []float64, column data.RawColumn) {

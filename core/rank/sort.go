@@ -17,6 +17,9 @@ const (
 	fewestForRadix = 200 // below this, clearing the counts costs more than comparisons do
 )
 
+// Work is what ranking costs for each asset, in the multiply-adds by which an engine shares out work.
+const Work = 200
+
 type scratch struct {
 	items, spare []uint64
 	sorted       []float64

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
@@ -31,7 +32,8 @@ var predictKind = jobKind{
 		for _, p := range r.field {
 			results = append(results, p.Result)
 		}
-		r.contests, r.leads = predict.Compare(results), job.Name == rivals[0].Name
+		r.contests = sync.OnceValue(func() []predict.Contest { return predict.Compare(results) })
+		r.leads = job.Name == rivals[0].Name
 		return r
 	},
 }
@@ -70,14 +72,15 @@ func (p predicted) named(features []int) (names []string) {
 // predictReport shows a prediction. The study's first also shows them all side by side.
 type predictReport struct {
 	predicted
-	field    []predicted // all the study's, best first
-	contests []predict.Contest
+	field    []predicted              // all the study's, best first
+	contests func() []predict.Contest // most uses of a report need none
 	leads    bool
 }
 
 // lead returns how far one of the field is ahead of another.
 func (r predictReport) lead(a, b int) predict.Contest {
-	c := r.contests[slices.IndexFunc(r.contests, func(c predict.Contest) bool {
+	all := r.contests()
+	c := all[slices.IndexFunc(all, func(c predict.Contest) bool {
 		return c.A == min(a, b) && c.B == max(a, b)
 	})]
 	if a > b {
@@ -237,7 +240,7 @@ func (r predictReport) standingsNote() string {
 	note := "Long-short is the highest quantile less the lowest: annual, equally weighted and after costs."
 	if len(r.field) > 1 {
 		note += "\nA * marks a rank IC that cannot be told from the best, allowing for " +
-			count(len(r.contests), "pair") + "."
+			count(len(r.contests()), "pair") + "."
 	}
 	return note
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -37,6 +38,16 @@ type Prediction struct {
 	// Only if it trained:
 	Chosen   map[string]float64
 	Warnings []string
+}
+
+// Ask is the only door through which forecasts enter a job: it checks the answer to a round about the present.
+func Ask(ctx context.Context, p Predictor, r Round, present risk.CrossSection) (Prediction, error) {
+	answer, err := p.Predict(ctx, r)
+	if err != nil {
+		return answer, err
+	}
+	r.Sections = []risk.CrossSection{present}
+	return answer, Testify(p, answer.Check(r))
 }
 
 // Check reports a prediction that is no answer to the round, whose Sections must end in the present.

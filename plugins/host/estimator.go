@@ -60,16 +60,13 @@ func (e *remoteEstimator) Fit(ctx context.Context, batch session.Batch) (session
 
 // receive awaits the answer to a request whose sending ended in sendErr.
 func (e *remoteEstimator) receive(sendErr error) (session.Answers, error) {
-	for in := new(wire.Incoming); ; {
-		response, err := receive(e.process, e.stream, sendErr)
-		if err != nil {
-			return session.Answers{}, err
-		}
-		in.Add(response.GetPayload())
-		if response.GetAnswers() != nil {
-			return in.Answers(response.GetAnswers())
-		}
+	in, response, err := wire.Gather(
+		func() (*pb.EstimateResponse, error) { return receive(e.process, e.stream, sendErr) },
+		func(m *pb.EstimateResponse) bool { return m.GetAnswers() != nil })
+	if err != nil {
+		return session.Answers{}, err
 	}
+	return in.Answers(response.GetAnswers())
 }
 
 // receive returns the stream's next message. A send that ends in io.EOF leaves the reason for Recv to tell.

@@ -15,36 +15,21 @@ from .._memory import Memory
 from .._model import Model
 from .._moments import RunningMoments
 from . import plugin_pb2 as pb
+from .conversation import converse
 from .library import Library
 from .messages import decode_candidates, decode_set, optional
 from .models import CheckedModel, check_model
 from .payload import Incoming, Outgoing
-from .problems import encode_problems, expect, expect_texts, valid_text
-from .threads import limit_threads, one_at_a_time
+from .problems import expect, expect_texts, valid_text
+from .threads import limit_threads
 
 
 def estimate(library: Library, requests: Iterator[pb.EstimateRequest], context: Any) -> Iterator[pb.EstimateResponse]:
-    choice = next(requests, pb.EstimateRequest()).open
-    try:
+    def start(choice: pb.Choice) -> Callable[[Any, Incoming, Outgoing], pb.Answers]:
         estimator = library.configure(choice, Estimator)  # type: ignore[type-abstract]
-    except BaseException as error:
-        yield pb.EstimateResponse(answers=pb.Answers(problems=encode_problems(error)))
-        return
-    yield pb.EstimateResponse(answers=pb.Answers())
+        return _Session(estimator, lambda: not context.is_active()).answer
 
-    session, incoming = _Session(estimator, lambda: not context.is_active()), Incoming()
-    for request in requests:
-        incoming.add(request.payload)
-        if not request.HasField("batch"):
-            continue
-        outgoing = Outgoing()
-        try:
-            with one_at_a_time:
-                answers = session.answer(request.batch, incoming, outgoing)
-        except BaseException as error:  # sys.exit too, which would end only this thread
-            answers, outgoing = pb.Answers(problems=encode_problems(error)), Outgoing()
-        yield from outgoing.responses(pb.EstimateResponse(answers=answers))
-        incoming = Incoming()
+    return converse(requests, "batch", start, pb.Answers, lambda body: pb.EstimateResponse(answers=body))
 
 
 class _Session:

@@ -11,35 +11,19 @@ from .._arrays import Floats, read_only
 from .._errors import Cancelled, ContractError
 from .._predictor import MOST_LAGS, CrossSection, Predictor, Query, Trained, Training
 from . import plugin_pb2 as pb
+from .conversation import converse
 from .library import Library
 from .payload import Incoming, Outgoing
-from .problems import encode_problems, expect, expect_texts, valid_text
-from .threads import limit_threads, one_at_a_time
+from .problems import expect, expect_texts, valid_text
+from .threads import limit_threads
 
 
 def predict(library: Library, requests: Iterator[pb.PredictRequest], context: Any) -> Iterator[pb.PredictResponse]:
-    choice = next(requests, pb.PredictRequest()).open
-    try:
+    def start(choice: pb.Choice) -> Callable[[Any, Incoming, Outgoing], pb.Prediction]:
         predictor = library.configure(choice, Predictor)  # type: ignore[type-abstract]
-        session = _Session(predictor, lambda: not context.is_active())
-    except BaseException as error:
-        yield pb.PredictResponse(prediction=pb.Prediction(problems=encode_problems(error)))
-        return
-    yield pb.PredictResponse(prediction=pb.Prediction())
+        return _Session(predictor, lambda: not context.is_active()).answer
 
-    incoming = Incoming()
-    for request in requests:
-        incoming.add(request.payload)
-        if not request.HasField("round"):
-            continue
-        outgoing = Outgoing()
-        try:
-            with one_at_a_time:
-                prediction = session.answer(request.round, incoming, outgoing)
-        except BaseException as error:  # sys.exit too, which would end only this thread
-            prediction, outgoing = pb.Prediction(problems=encode_problems(error)), Outgoing()
-        yield from outgoing.responses(pb.PredictResponse(prediction=prediction))
-        incoming = Incoming()
+    return converse(requests, "round", start, pb.Prediction, lambda body: pb.PredictResponse(prediction=body))
 
 
 class _Session:
