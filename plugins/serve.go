@@ -27,6 +27,9 @@ import (
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
+// ProtocolVersion is that of the protocol which [Serve] speaks.
+const ProtocolVersion = wire.ProtocolVersion
+
 // hostPatience bounds the life of a plugin whose host died between starting it and attending to it.
 const hostPatience = 30 * time.Second
 

@@ -18,10 +18,9 @@ import (
 
 func benchCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "bench",
-		Short: "Measure hyfa on this machine, which should be otherwise idle",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "bench",
+		Short:   "Measure hyfa on this machine, which should be otherwise idle",
+		Example: "  hyfa bench kernel\n  hyfa bench fit --json > server.json",
 	}
 	cmd.PersistentFlags().Bool("json", false, "print JSON in place of a table")
 	cmd.AddCommand(benchKernelCommand(), benchFitCommand(), benchPaperCommand(), benchTuneCommand(), benchCompareCommand())

@@ -12,7 +12,11 @@ import (
 )
 
 func factorsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "factors", Short: "List the library of characteristics, or export a study's"}
+	cmd := &cobra.Command{
+		Use:     "factors",
+		Short:   "List the library of characteristics, or export a study's",
+		Example: "  hyfa factors list study.hcl\n  hyfa factors export study.hcl",
+	}
 	cmd.AddCommand(factorsListCommand(), factorsExportCommand())
 	return cmd
 }

@@ -57,17 +57,28 @@ func untilSignal() context.Context {
 }
 
 func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
-		Use:           "hyfa",
-		Short:         "Compare, fit and benchmark equity factor risk models",
+		Use:   "hyfa",
+		Short: "Compare, fit and benchmark equity factor risk models",
+		Example: "  hyfa simulate --out demo  # writes data and a study; for your own data: hyfa init prices.csv\n" +
+			"  hyfa run demo/study.hcl   # compares its models, and writes demo/study.out/report.html",
+		Version:       ownVersions().String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetVersionTemplate("{{.Version}}")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), fitCommand(), validateCommand(), simulateCommand(), benchCommand(), serveCommand())
-	root.AddCommand(inspectCommand(), initCommand(), pluginCommand(), updateCommand(), riskCommand(), factorsCommand())
+	addGroup(root, "Start a study", inspectCommand(), initCommand(), simulateCommand(), validateCommand())
+	addGroup(root, "Run it", runCommand(), factorsCommand())
+	addGroup(root, "Use a model", fitCommand(), updateCommand(), riskCommand())
+	addGroup(root, "Extend and set up", pluginCommand(), benchCommand(), versionCommand())
+	root.AddCommand(serveCommand())
+	addCobraCommands(root)
+	guideToSubcommands(root)
+	addCompletions(root)
 	return root
 }
 

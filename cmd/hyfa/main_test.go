@@ -14,18 +14,37 @@ import (
 
 // TestMain puts this program in PATH twice: as hyfa itself, and as a plugin that misbehaves.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"hyfa": main, "faulty-plugin": serveFaulty})
+	testscript.Main(awayFromHome{m}, map[string]func(){"hyfa": main, "faulty-plugin": serveFaulty})
+}
+
+// awayFromHome runs tests with an empty cache and no plugin folder, in place of the user's own.
+type awayFromHome struct{ *testing.M }
+
+func (m awayFromHome) Run() int {
+	dir, err := os.MkdirTemp("", "hyfa-test")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	os.Setenv("HYFA_CACHE", filepath.Join(dir, "cache"))
+	os.Setenv("HYFA_PLUGINS", filepath.Join(dir, "plugins"))
+	return m.M.Run()
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true})
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+		env.Setenv("HYFA_CACHE", filepath.Join(env.WorkDir, ".cache"))
+		return nil
+	}})
 }
 
-// runHyfa runs a command that must succeed, and returns its output folder.
+// runHyfa runs a command that must succeed, and returns its output folder. No earlier run's cache can answer for it.
 func runHyfa(t *testing.T, args ...string) string {
 	t.Helper()
 	out := t.TempDir()
-	if printed, err := exec.Command("hyfa", append(args, "--out", out)...).CombinedOutput(); err != nil {
+	command := exec.Command("hyfa", append(args, "--out", out)...)
+	command.Env = append(command.Environ(), "HYFA_CACHE="+t.TempDir())
+	if printed, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("hyfa %q: %v\n%s", args, err, printed)
 	}
 	return out

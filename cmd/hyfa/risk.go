@@ -38,7 +38,7 @@ func riskCommand() *cobra.Command {
 		Long: "Show a portfolio's risk by a model that fit or update saved, and where it comes from.\n" +
 			"If the holdings are dated, also attribute their past return to factors and to stock picking.\n\n" +
 			"Each flag marked (file) has a twin for the benchmark's file, such as --benchmark-unit.",
-		Example: "  hyfa risk study.out/fit-adaptive holdings.csv\n" +
+		Example: "  hyfa risk study.out/model-adaptive holdings.csv\n" +
 			"  hyfa risk latest holdings.xlsx --benchmark index.csv --shock market=-10% --out today",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {

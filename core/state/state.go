@@ -17,10 +17,10 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
-const (
-	version = 1
-	heading = "hyfa state %d\n"
-)
+// FormatVersion is the version of the states that are written.
+const FormatVersion = 1
+
+const heading = "hyfa state %d\n"
 
 // ErrDamaged is the error of a state that is not as it was written.
 var ErrDamaged = errors.New("the state is damaged")
@@ -49,7 +49,7 @@ func (s *State) Date() time.Time { return s.Ledger.Dates[len(s.Ledger.Dates)-1] 
 func (s *State) Write(w io.Writer) error {
 	hash := sha256.New()
 	out := bufio.NewWriter(io.MultiWriter(w, hash)) // it keeps its first error for Flush
-	fmt.Fprintf(out, heading, version)
+	fmt.Fprintf(out, heading, FormatVersion)
 	(&codec{out: out}).state(s)
 	if err := out.Flush(); err != nil {
 		return err
@@ -65,9 +65,9 @@ func Parse(file []byte) (*State, error) {
 	if _, err := fmt.Fscanf(rest, heading, &written); err != nil || written < 1 {
 		return nil, fmt.Errorf("%w, or the file is none of hyfa's", ErrDamaged)
 	}
-	if written > version {
+	if written > FormatVersion {
 		return nil, fmt.Errorf("the state has format %d, and this hyfa reads up to format %d; use a newer hyfa",
-			written, version)
+			written, FormatVersion)
 	}
 	start, end := len(file)-rest.Len(), len(file)-sha256.Size
 	if end < start || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {

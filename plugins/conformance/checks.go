@@ -71,14 +71,20 @@ func For(kind risk.Kind) []Check {
 	return all
 }
 
-// Known reports the first of the names that no check has.
-func Known(names ...string) error {
+// Names returns the names of the checks of every kind, each once.
+func Names() []string {
 	var known []string
 	for _, check := range slices.Concat(For(risk.KindEstimator), For(risk.KindSelector), For(risk.KindPredictor)) {
 		if !slices.Contains(known, check.Name) {
 			known = append(known, check.Name)
 		}
 	}
+	return known
+}
+
+// Known reports the first of the names that no check has.
+func Known(names ...string) error {
+	known := Names()
 	for _, name := range names {
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("there is no check %q; %s", name, near.Hint(name, known))

@@ -13,9 +13,12 @@ import (
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
+// ProtocolVersion changes only if old plugins can no longer be served.
+const ProtocolVersion = 1
+
 // Handshake is what a host and a plugin must agree on before they speak.
 var Handshake = plugin.HandshakeConfig{
-	ProtocolVersion:  1,
+	ProtocolVersion:  ProtocolVersion,
 	MagicCookieKey:   "HYFA_PLUGIN",
 	MagicCookieValue: "factor-models",
 }
