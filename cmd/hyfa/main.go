@@ -74,7 +74,7 @@ func rootCommand() *cobra.Command {
 	addGroup(root, "Start a study", inspectCommand(), initCommand(), simulateCommand(), validateCommand())
 	addGroup(root, "Run it", runCommand(), factorsCommand())
 	addGroup(root, "Use a model", fitCommand(), updateCommand(), riskCommand())
-	addGroup(root, "Extend and set up", pluginCommand(), benchCommand(), versionCommand())
+	addGroup(root, "Extend and set up", pluginCommand(), benchCommand(), cacheCommand(), versionCommand())
 	root.AddCommand(serveCommand())
 	addCobraCommands(root)
 	guideToSubcommands(root)
