@@ -104,7 +104,9 @@ func (s *server) Describe(_ context.Context, request *pb.DescribeRequest) (*pb.D
 func (s *server) Plan(ctx context.Context, request *pb.PlanRequest) (*pb.PlanResponse, error) {
 	choice, shape := wire.DecodePlanRequest(request)
 	plan, err := s.library.Plan(ctx, choice, shape)
-	return &pb.PlanResponse{Problems: wire.EncodeError(err), Budget: wire.Optional[int64](plan.Budget)}, nil
+	return &pb.PlanResponse{
+		Problems: wire.EncodeError(err), Budget: wire.Optional[int64](plan.Budget), Sets: int64(plan.Sets),
+	}, nil
 }
 
 // fingerprint returns the SHA-256 of this program.

@@ -64,6 +64,10 @@ func (s Shape) Columns() int {
 // Plan is a component's answer to a Shape.
 type Plan struct {
 	Budget *int // the most factors that a selector may hand to this estimator; nil is no limit
+
+	// Sets is for a selector whose proposals follow from the candidates and the budget alone, and that never asks for
+	// in-sample likelihoods: how many it proposes. The host may then share their fits among machines.
+	Sets int
 }
 
 // Planner is a component that can refuse a job at once, best with [OptionErrorf].

@@ -5,7 +5,6 @@
 package state
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"errors"
@@ -15,6 +14,7 @@ import (
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/internal/codec"
 )
 
 // FormatVersion is the version of the states that are written.
@@ -48,10 +48,11 @@ func (s *State) Date() time.Time { return s.Ledger.Dates[len(s.Ledger.Dates)-1] 
 // Write writes the state in the present version. Equal states give equal bytes.
 func (s *State) Write(w io.Writer) error {
 	hash := sha256.New()
-	out := bufio.NewWriter(io.MultiWriter(w, hash)) // it keeps its first error for Flush
-	fmt.Fprintf(out, heading, FormatVersion)
-	(&codec{out: out}).state(s)
-	if err := out.Flush(); err != nil {
+	out := io.MultiWriter(w, hash)
+	if _, err := fmt.Fprintf(out, heading, FormatVersion); err != nil {
+		return err
+	}
+	if err := codec.Write(out, s.pass); err != nil {
 		return err
 	}
 	_, err := w.Write(hash.Sum(nil))
@@ -73,8 +74,8 @@ func Parse(file []byte) (*State, error) {
 	if end < start || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
 		return nil, fmt.Errorf("%w: it does not match its checksum", ErrDamaged)
 	}
-	s, c := &State{}, &codec{in: file[start:end]}
-	if c.state(s); c.failed || len(c.in) > 0 || !s.isWhole() {
+	s := &State{}
+	if !codec.Read(file[start:end], s.pass) || !s.isWhole() {
 		return nil, fmt.Errorf("%w: it is not laid out as format %d", ErrDamaged, written)
 	}
 	return s, nil

@@ -154,7 +154,8 @@ func (h *Host) Plan(ctx context.Context, choice session.Choice, shape risk.Shape
 	if err != nil {
 		return risk.Plan{}, p.explain(err)
 	}
-	return risk.Plan{Budget: wire.Optional[int](response.Budget)}, wire.DecodeError(response.GetProblems())
+	plan := risk.Plan{Budget: wire.Optional[int](response.Budget), Sets: int(response.GetSets())}
+	return plan, wire.DecodeError(response.GetProblems())
 }
 
 // resolve fills in the choice's kind and options, and returns the planner of the plugin that serves it.

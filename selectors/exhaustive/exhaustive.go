@@ -36,7 +36,7 @@ func (s *Selector) Plan(shape risk.Shape) (risk.Plan, error) {
 	}
 	sets := count(shape)
 	if sets.Cmp(big.NewInt(int64(s.MaxSets))) <= 0 {
-		return risk.Plan{}, nil
+		return risk.Plan{Sets: int(sets.Int64())}, nil
 	}
 	advice := "name fewer exposures, or use greedy"
 	if sets.BitLen() <= mostBits {

@@ -837,6 +837,7 @@ type PlanResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Problems      []*Problem             `protobuf:"bytes,1,rep,name=problems,proto3" json:"problems,omitempty"`
 	Budget        *int64                 `protobuf:"varint,2,opt,name=budget,proto3,oneof" json:"budget,omitempty"`
+	Sets          int64                  `protobuf:"varint,3,opt,name=sets,proto3" json:"sets,omitempty"` // of a selector whose proposals follow from the candidates and the budget alone; otherwise 0
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -881,6 +882,13 @@ func (x *PlanResponse) GetProblems() []*Problem {
 func (x *PlanResponse) GetBudget() int64 {
 	if x != nil && x.Budget != nil {
 		return *x.Budget
+	}
+	return 0
+}
+
+func (x *PlanResponse) GetSets() int64 {
+	if x != nil {
+		return x.Sets
 	}
 	return 0
 }
@@ -3022,10 +3030,11 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"candidates\x12\x1a\n" +
 	"\bselected\x18\x05 \x01(\bR\bselected\x12\x1b\n" +
 	"\x06budget\x18\x06 \x01(\x03H\x00R\x06budget\x88\x01\x01B\t\n" +
-	"\a_budget\"k\n" +
+	"\a_budget\"\x7f\n" +
 	"\fPlanResponse\x123\n" +
 	"\bproblems\x18\x01 \x03(\v2\x17.hyfa.plugin.v1.ProblemR\bproblems\x12\x1b\n" +
-	"\x06budget\x18\x02 \x01(\x03H\x00R\x06budget\x88\x01\x01B\t\n" +
+	"\x06budget\x18\x02 \x01(\x03H\x00R\x06budget\x88\x01\x01\x12\x12\n" +
+	"\x04sets\x18\x03 \x01(\x03R\x04setsB\t\n" +
 	"\a_budget\"9\n" +
 	"\tCandidate\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
