@@ -1,0 +1,4 @@
+crowding "value" {
+  factor    = "value"
+  quantiles = 5
+}

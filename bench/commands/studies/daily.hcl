@@ -1,0 +1,5 @@
+exposures "price" { path = "prices.csv" }
+
+model "ols" {
+  estimator "ols" {}
+}

@@ -1,0 +1,1 @@
+factor_test "styles" { cost = 0.001 }
