@@ -35,6 +35,10 @@ type Model struct {
 	Seed      uint64   // for estimators and selectors that draw random numbers
 	Estimator session.Choice
 	Selector  *session.Choice // nil gives the estimator every exposure
+
+	// Sweep is shared by the models that [Results.Sweeps] compares option by option. It changes no forecast.
+	// A study file sets it to the label of a block with for_each.
+	Sweep string
 }
 
 func (m Model) selectorName() string {

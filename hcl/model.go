@@ -25,7 +25,7 @@ type instance struct {
 func (d *decoder) models(b *block) {
 	var instances []instance
 	if !b.readSetting(optional("for_each", &instances, d.instances)) {
-		d.model(b, b.label)
+		d.model(b, core.Model{Name: b.label})
 	}
 	for _, each := range instances {
 		expanded := *b
@@ -34,7 +34,7 @@ func (d *decoder) models(b *block) {
 		expanded.scope.Variables["each"] = cty.ObjectVal(map[string]cty.Value{
 			"key": cty.StringVal(each.key), "value": each.value,
 		})
-		d.model(&expanded, b.label+"["+each.key+"]")
+		d.model(&expanded, core.Model{Name: b.label + "[" + each.key + "]", Sweep: b.label})
 	}
 }
 
@@ -60,8 +60,7 @@ func (d *decoder) instances(value cty.Value) ([]instance, error) {
 	return instances, nil
 }
 
-func (d *decoder) model(b *block, name string) {
-	model := core.Model{Name: name}
+func (d *decoder) model(b *block, model core.Model) {
 	b.readSetting(optional("name", &model.Name, identifier))
 	d.declare("model", model.Name, b.header)
 	b.path = []string{"model", model.Name}

@@ -56,7 +56,8 @@ func cacheCommand() *cobra.Command {
 		Short: "Show or clear the cache of finished and interrupted models",
 		Long: "Show the cache of finished and interrupted models.\n\n" +
 			"HYFA_CACHE names its folder, and HYFA_CACHE_LIMIT its size (default " + sizeText(cache.DefaultLimit) + ").",
-		Args: cobra.NoArgs,
+		Example: "  HYFA_CACHE=/scratch/cache hyfa cache clear",
+		Args:    cobra.NoArgs,
 		RunE: withCache(func(cmd *cobra.Command, folder *cache.Folder, usage cache.Usage) error {
 			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Folder   %s\nEntries  %d\nSize     %s of %s\n",
 				folder.Dir(), usage.Entries, sizeText(usage.Bytes), sizeText(folder.Limit()))
@@ -64,9 +65,10 @@ func cacheCommand() *cobra.Command {
 		}),
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use:   "clear",
-		Short: "Empty the cache; results and tuning profiles stay",
-		Args:  cobra.NoArgs,
+		Use:     "clear",
+		Short:   "Empty the cache; results and tuning profiles stay",
+		Example: "  hyfa cache clear",
+		Args:    cobra.NoArgs,
 		RunE: withCache(func(cmd *cobra.Command, folder *cache.Folder, usage cache.Usage) error {
 			if err := folder.Clear(); err != nil {
 				return err
