@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/risk"
@@ -41,11 +42,14 @@ func (o Orchestrator) settingsOf(j *prepared) state.Settings {
 }
 
 func (o Orchestrator) addChoice(s *state.Settings, choice session.Choice, kind risk.Kind) {
-	const fingerprintShown = 16
 	index, _ := session.Find(o.Provider.Components(), choice.Name) // it has been resolved
 	d := o.Provider.Components()[index]
 	s.Add(fmt.Sprintf("the %s", kind), choice.Name, "")
-	s.Add(fmt.Sprintf("the code of the %s's plugin", kind), d.Fingerprint[:min(len(d.Fingerprint), fingerprintShown)], "")
+	code := fmt.Sprintf("%.16s", d.Fingerprint)
+	if strings.HasPrefix(code, risk.NoFingerprint) { // such a plugin answers for its own states
+		code = ""
+	}
+	s.Add(fmt.Sprintf("the code of the %s's plugin", kind), code, "")
 	for _, option := range d.Options {
 		s.Add(fmt.Sprintf("the %s's option %s", kind, option.Name), choice.Options[option.Name], option.Default)
 	}

@@ -9,13 +9,12 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
 // serveDebugger serves any number of hosts that attach, until Ctrl-C.
-func serveDebugger(library *session.Library) error {
+func (s *server) serveDebugger() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	dir, err := wire.PrivateDir()
@@ -28,7 +27,7 @@ func serveDebugger(library *session.Library) error {
 		return err
 	}
 	grpcServer := wire.NewServer(nil)
-	pb.RegisterPluginServiceServer(grpcServer, &server{library: library, attended: func() {}, abandoned: func() {}})
+	pb.RegisterPluginServiceServer(grpcServer, s)
 	context.AfterFunc(ctx, grpcServer.Stop)
 	fmt.Printf("Serving. Attach with: hyfa run STUDY.hcl --attach PLUGIN=%s\n", listener.Addr())
 	return grpcServer.Serve(listener)

@@ -7,11 +7,8 @@ package plugins
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -23,6 +20,7 @@ import (
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/internal/heap"
+	"hyfa.dev/hyfa/plugins/internal/fingerprint"
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
@@ -40,15 +38,16 @@ const hostPatience = 30 * time.Second
 func Serve(components ...risk.Component) {
 	heap.Ease()
 	library, err := session.NewLibrary(components...)
+	s := &server{library: library, components: components, attended: func() {}, abandoned: func() {}}
 	switch {
 	case err != nil:
 	case slices.Equal(os.Args[1:], []string{"--debug"}):
-		err = serveDebugger(library)
+		err = s.serveDebugger()
 	case os.Getenv(wire.Handshake.MagicCookieKey) == "":
 		err = errors.New("this program is a hyfa plugin: name it in a study's plugin block, " +
 			"try it with hyfa plugin check, or start it with --debug")
 	default:
-		serveHost(library)
+		s.serveHost()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -57,16 +56,17 @@ func Serve(components ...risk.Component) {
 	os.Exit(0)
 }
 
-func serveHost(library *session.Library) {
+func (s *server) serveHost() {
 	exit, stderr := func() { os.Exit(0) }, os.Stderr
 	unattended := time.AfterFunc(hostPatience, exit)
-	attended := func() {
+	s.abandoned = exit
+	s.attended = func() {
 		unattended.Stop()
 		os.Stdout, os.Stderr = stderr, stderr // go-plugin would relay them over gRPC, and lose the last words of a crash
 	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
-		Plugins:         wire.Plugins(&server{library: library, attended: attended, abandoned: exit}),
+		Plugins:         wire.Plugins(s),
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer:      wire.NewServer,
 	})
@@ -75,6 +75,7 @@ func serveHost(library *session.Library) {
 type server struct {
 	pb.UnimplementedPluginServiceServer
 	library             *session.Library
+	components          []risk.Component
 	attended, abandoned func() // called when a host comes, and when it goes
 }
 
@@ -88,17 +89,22 @@ func (s *server) Attend(_ *pb.AttendRequest, stream grpc.ServerStreamingServer[p
 }
 
 func (s *server) Describe(_ context.Context, request *pb.DescribeRequest) (*pb.DescribeResponse, error) {
-	var digest string
+	described := wire.Each(s.library.Components(), wire.EncodeDescription)
 	if request.GetFingerprint() {
-		var err error
-		if digest, err = fingerprint(); err != nil {
+		program := fingerprint.New("")
+		program.Executable()
+		code, err := program.Sum()
+		for i := 0; i < len(described) && err == nil; i++ {
+			component := fingerprint.New("")
+			component.Text(code)
+			component.Value(s.components[i]) // which main may have made from a file or the environment
+			described[i].Fingerprint, err = component.Sum()
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	return &pb.DescribeResponse{Components: wire.Each(s.library.Components(), func(d risk.Description) *pb.Component {
-		d.Fingerprint = digest
-		return wire.EncodeDescription(d)
-	})}, nil
+	return &pb.DescribeResponse{Components: described}, nil
 }
 
 func (s *server) Plan(ctx context.Context, request *pb.PlanRequest) (*pb.PlanResponse, error) {
@@ -107,20 +113,4 @@ func (s *server) Plan(ctx context.Context, request *pb.PlanRequest) (*pb.PlanRes
 	return &pb.PlanResponse{
 		Problems: wire.EncodeError(err), Budget: wire.Optional[int64](plan.Budget), Sets: int64(plan.Sets),
 	}, nil
-}
-
-// fingerprint returns the SHA-256 of this program.
-func fingerprint() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	program, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer program.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, program)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -39,8 +39,12 @@ type Description struct {
 	Info
 	Kind        Kind
 	Options     []Option
-	Fingerprint string // changes when its code does; set by the plugin that serves it
+	Fingerprint string // changes when its code does; empty unless a host has asked its plugin for one
 }
+
+// NoFingerprint begins the Fingerprint of a component whose code cannot be known. The rest is new in each run,
+// so no stored result passes for its own.
+const NoFingerprint = "none:"
 
 // State is what a component carries from one period to the next: a warm start, or a selector's memory.
 // The bytes are the component's own, and should begin with a version, since they may be saved. Nil is a cold start.

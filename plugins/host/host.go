@@ -39,7 +39,7 @@ type Plugin struct {
 	Timeout time.Duration // for its start and for each fit or other answer; 0 is no limit
 	Attach  string        // the socket of a plugin that was started with --debug, to use in place of Command
 
-	Fingerprint bool // ask for its components' fingerprints, which takes a pass over its program
+	Fingerprint bool // take its fingerprints at once, as [Host.TakeFingerprint] does
 }
 
 func (p Plugin) String() string {
@@ -68,13 +68,12 @@ func Start(ctx context.Context, plugins ...Plugin) (*Host, error) {
 
 // Add asks more plugins what they serve, before the host is in use. If some fail, it still offers the others.
 func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
-	planners, described := make([]*process, len(plugins)), make([]*pb.DescribeResponse, len(plugins))
-	failures := make([]error, len(plugins))
+	planners, failures := make([]*process, len(plugins)), make([]error, len(plugins))
 	var launches sync.WaitGroup
 	for i, plugin := range plugins {
 		launches.Go(func() {
 			if planners[i], failures[i] = launch(ctx, plugin); failures[i] == nil {
-				described[i], failures[i] = planners[i].describe(ctx)
+				_, failures[i] = planners[i].describe(ctx)
 			}
 		})
 	}
@@ -84,7 +83,7 @@ func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
 			h.planners = append(h.planners, planners[i])
 		}
 		if failures[i] == nil {
-			failures[i] = h.register(planners[i], described[i])
+			failures[i] = h.register(planners[i])
 		}
 		if plugin.Setting != nil {
 			failures[i] = risk.Blame(failures[i], plugin.Setting...)
@@ -93,41 +92,17 @@ func (h *Host) Add(ctx context.Context, plugins ...Plugin) error {
 	return cmp.Or(context.Cause(ctx), errors.Join(failures...))
 }
 
-func (p *process) describe(ctx context.Context) (*pb.DescribeResponse, error) {
-	defer p.watch(ctx, 1)()
-	response, err := p.service.Describe(p.life, &pb.DescribeRequest{Fingerprint: p.Fingerprint})
-	return response, p.explain(err)
-}
-
-func (h *Host) register(p *process, described *pb.DescribeResponse) error {
-	if len(described.GetComponents()) == 0 {
+func (h *Host) register(p *process) error {
+	if len(p.described) == 0 {
 		return fmt.Errorf("plugin %q serves nothing", p.Name)
 	}
-	for _, d := range wire.Each(described.GetComponents(), wire.DecodeDescription) {
+	for _, d := range p.described {
 		if other := session.Namesake(h.components, d.Kind, d.Name); other >= 0 {
 			return fmt.Errorf("plugins %v and %v both serve %q; rename one", h.servedBy[other].Plugin, p.Plugin, d.Name)
 		}
 		h.components, h.servedBy = append(h.components, d), append(h.servedBy, p)
 	}
 	return nil
-}
-
-// TakeFingerprint asks the plugin that serves a component for its fingerprint, which [Host.Components] then has.
-// It leaves the built-ins without one, since they answer for their states from version to version.
-func (h *Host) TakeFingerprint(ctx context.Context, name string) error {
-	index, err := session.Find(h.components, name)
-	if err != nil || h.servedBy[index].Origin == BuiltIn || h.servedBy[index].Fingerprint {
-		return nil //nolint:nilerr // a study's checks have more to say of an unknown name
-	}
-	p := h.servedBy[index]
-	p.Fingerprint = true
-	described, err := p.describe(ctx)
-	for _, component := range described.GetComponents() {
-		if i := session.Namesake(h.components, risk.Kind(component.GetKind()), component.GetName()); i >= 0 {
-			h.components[i].Fingerprint = component.GetFingerprint()
-		}
-	}
-	return err
 }
 
 // Close stops the processes that describe and plan. Sessions stop their own.
@@ -181,6 +156,9 @@ func open[S any](
 	p, err := launch(ctx, planner.Plugin)
 	if err != nil {
 		return none, err
+	}
+	if err := planner.vouchFor(ctx, p, c); err != nil {
+		return none, errors.Join(err, p.Close())
 	}
 	defer p.watch(ctx, 1)()
 	opened, err := begin(p, wire.EncodeChoice(c))

@@ -53,6 +53,7 @@ func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, "serve") {
 		plugins.Serve(components...)
 	}
+	serveSecret()
 	m.Run()
 }
 

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"hyfa.dev/hyfa/core/risk"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
 
@@ -25,6 +26,9 @@ type process struct {
 	Plugin
 	service pb.PluginServiceClient
 	dir     string // private to the user; holds its socket
+
+	described    []risk.Description
+	unrepeatable sync.Map // the fingerprints that no other process gives again
 
 	ctx  context.Context
 	life context.Context // ends with ctx or kill, and takes the process and its streams with it

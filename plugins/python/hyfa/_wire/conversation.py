@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from . import plugin_pb2 as pb
+from .library import Library
 from .payload import Incoming, Outgoing, _Response
 from .problems import encode_problems
 from .threads import one_at_a_time
@@ -12,6 +13,7 @@ _Body = TypeVar("_Body", pb.Answers, pb.Prediction)
 
 
 def converse(
+    library: Library,
     requests: Iterator[Any],
     field: str,
     start: Callable[[pb.Choice], Callable[[Any, Incoming, Outgoing], _Body]],
@@ -36,6 +38,7 @@ def converse(
         try:
             with one_at_a_time:
                 result = answer(getattr(request, field), incoming, outgoing)
+            library.check_imports()
         except BaseException as error:  # sys.exit too, which would end only this thread
             result, outgoing = body(problems=encode_problems(error)), Outgoing()
         yield from outgoing.responses(respond(result))

@@ -29,7 +29,7 @@ def estimate(library: Library, requests: Iterator[pb.EstimateRequest], context: 
         estimator = library.configure(choice, Estimator)  # type: ignore[type-abstract]
         return _Session(estimator, lambda: not context.is_active()).answer
 
-    return converse(requests, "batch", start, pb.Answers, lambda body: pb.EstimateResponse(answers=body))
+    return converse(library, requests, "batch", start, pb.Answers, lambda body: pb.EstimateResponse(answers=body))
 
 
 class _Session:

@@ -1,12 +1,10 @@
 """The components that a plugin serves: describing, configuring and planning."""
 
 import dataclasses
-import hashlib
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any, TypeVar
 
 from .._component import Capabilities, Component, Shape
@@ -27,6 +25,8 @@ class Library:
         if not components:
             raise ContractError("there is nothing to serve")
         self._components: dict[tuple[str, bool], Component] = {}  # by name, and whether it is a predictor
+        self._loaded = list(sys.modules)  # before a plan or a fit adds to them
+        self.check_imports: Callable[[], None] = lambda: None  # raises if code has run that no fingerprint covers
         self._descriptions = [_describe(component) for component in components]
         for component, description in zip(components, self._descriptions, strict=True):
             key = description.name, isinstance(component, Predictor)
@@ -36,9 +36,13 @@ class Library:
 
     def describe(self, request: pb.DescribeRequest) -> pb.DescribeResponse:
         response = pb.DescribeResponse(components=self._descriptions)
-        fingerprint = _fingerprint() if request.fingerprint else ""
-        for description in response.components:
-            description.fingerprint = fingerprint
+        if request.fingerprint:
+            from .fingerprint import Fingerprints  # which is slow to import
+
+            fingerprints = Fingerprints(list(self._components.values()), self._loaded)
+            self.check_imports = fingerprints.sources.check
+            for description, digest in zip(response.components, fingerprints.digests, strict=True):
+                description.fingerprint = digest
         return response
 
     def plan(self, request: pb.PlanRequest) -> pb.PlanResponse:
@@ -111,13 +115,3 @@ def _encode_value(what: str, kind: str, value: Any) -> pb.Value:
 def _decode_value(value: pb.Value) -> Value:
     field = value.WhichOneof("value")
     return list(value.texts.items) if field == "texts" else getattr(value, field or "")
-
-
-def _fingerprint() -> str:
-    """Return a SHA-256 over every module loaded so far, since a library's code shapes the results too."""
-    digest = hashlib.sha256()
-    for _, module in sorted(sys.modules.copy().items()):
-        path = getattr(module, "__dict__", {}).get("__file__")
-        if path and Path(path).is_file():
-            digest.update(Path(path).read_bytes())
-    return digest.hexdigest()

@@ -23,7 +23,7 @@ def predict(library: Library, requests: Iterator[pb.PredictRequest], context: An
         predictor = library.configure(choice, Predictor)  # type: ignore[type-abstract]
         return _Session(predictor, lambda: not context.is_active()).answer
 
-    return converse(requests, "round", start, pb.Prediction, lambda body: pb.PredictResponse(prediction=body))
+    return converse(library, requests, "round", start, pb.Prediction, lambda body: pb.PredictResponse(prediction=body))
 
 
 class _Session:

@@ -49,6 +49,7 @@ class _Session:
             step = self._decode_step(self._exchange(response).step)
             try:
                 response = pb.SelectResponse(selection=_encode_selection(selector.select(step)))
+                library.check_imports()
             except Exception as error:
                 response = pb.SelectResponse(problems=encode_problems(error))
 
