@@ -66,6 +66,7 @@ func (o Orchestrator) Characteristics(ctx context.Context, study Study) (*Charac
 		return nil, fmt.Errorf(`the study has no characteristics; add a block such as: `+
 			`characteristics "styles" { library = [%q] }`, signals.Available)
 	}
+	defer o.begin(preparing(study))()
 	panel, err := study.load(ctx)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,24 @@ type Crowding struct {
 type CrowdingMeasured struct {
 	Job Crowding // with its predictors' defaults filled in
 	*crowding.Result
+
+	// Timing is across all of the study's crowding jobs, and only the first that finished has it.
+	// It is nil without history enough.
+	Timing *crowding.Timing
+}
+
+// timeCrowding gives the first crowding job its Timing.
+func timeCrowding(jobs []JobResult) {
+	var first *CrowdingMeasured
+	var factors []*crowding.Result
+	for _, job := range jobs {
+		if m, ok := job.Outcome.(*CrowdingMeasured); ok {
+			first, factors = cmp.Or(first, m), append(factors, m.Result)
+		}
+	}
+	if first != nil {
+		first.Timing = crowding.Time(factors)
+	}
 }
 
 // Block implements Job.
@@ -64,7 +83,7 @@ func (job Crowding) plan(_ context.Context, o Orchestrator, j *prepared) (work, 
 		for _, warning := range result.Warnings {
 			warn(warning)
 		}
-		return &CrowdingMeasured{job, result}, nil
+		return &CrowdingMeasured{Job: job, Result: result}, nil
 	}, problems
 }
 

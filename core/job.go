@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -73,7 +74,7 @@ func (j *prepared) jobOrder() []int {
 }
 
 // runJobs does one job after another, each with all the workers.
-func (j *prepared) runJobs(ctx context.Context) []JobResult {
+func (o Orchestrator) runJobs(ctx context.Context, j *prepared) []JobResult {
 	results := make([]JobResult, len(j.jobs))
 	for _, i := range j.jobOrder() {
 		do, r, began := j.jobs[i], &results[i], time.Now()
@@ -81,16 +82,19 @@ func (j *prepared) runJobs(ctx context.Context) []JobResult {
 		if r.Err = context.Cause(ctx); r.Err != nil {
 			continue
 		}
+		end := o.begin(fmt.Sprintf("%s %q", r.Kind, r.Name))
 		outcome, err := do(ctx, func(warning string) {
 			if !slices.Contains(r.Warnings, warning) {
 				r.Warnings = append(r.Warnings, warning)
 			}
 		})
+		end()
 		if r.Seconds = time.Since(began).Seconds(); err != nil {
 			r.Err = cmp.Or(context.Cause(ctx), err)
 		} else {
 			r.Outcome = outcome
 		}
 	}
+	timeCrowding(results)
 	return results
 }

@@ -27,6 +27,8 @@ type Orchestrator struct {
 
 	// Progress is told of each period that a model has walked, possibly from several goroutines at once.
 	Progress func(model string, done, total int)
+	// Stage is told in the same way when a piece of work begins, such as reading the data, a model or a job.
+	Stage func(name string) (end func())
 }
 
 // Validate checks a study, its components' options and its data, without fitting anything.
@@ -65,7 +67,7 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 		results.Records = o.walkAll(ctx, j)
 		results.Summaries = backtest.Compare(results.Records, j.panel.PeriodsPerYear)
 	}
-	results.Jobs = j.runJobs(ctx)
+	results.Jobs = o.runJobs(ctx, j)
 	return results, results.failure(context.Cause(ctx))
 }
 
@@ -127,6 +129,7 @@ func (o Orchestrator) open(
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	defer o.begin(m.Name)()
 	setup := j.setup(m)
 	setup.Tuning, setup.Threads = o.Tuning, threads
 	if o.Progress != nil {

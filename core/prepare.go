@@ -61,6 +61,7 @@ func (o Orchestrator) prepare(
 	if len(study.Models) == 0 && (study.Backtest != nil || len(study.Jobs)+len(study.Characteristics) == 0) {
 		return nil, errNoModel
 	}
+	defer o.begin(preparing(study))()
 	j := &prepared{study: study, foresight: map[string][]data.Foresight{}}
 	var problems []error
 	for i, model := range study.Models {

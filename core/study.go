@@ -22,6 +22,8 @@ type Study struct {
 
 	Characteristics []signals.Block // computed from the data, as further blocks of exposures
 
+	DefaultModel string // the one that is meant where none is named; empty unless it is chosen
+
 	Models   []Model
 	Backtest *backtest.Schedule // nil if the study has no backtest job
 	Jobs     []Job              // the others
@@ -56,11 +58,14 @@ func (s Study) modelNames() []string {
 	return names
 }
 
-var errNoModel = errors.New(`the study has no model; add a block such as: model "name" { estimator "ffa" {} }`)
+var errNoModel = errors.New(`the study has no model; add a block such as:
+model "adaptive" {
+  estimator "adaptive" {}
+}`)
 
-// model returns the named model, or the only one if the name is empty. how says where a name can be given.
+// model returns the named model, or the default or only one if the name is empty. how says where a name can be given.
 func (s Study) model(name, how string) (Model, error) {
-	names := s.modelNames()
+	name, names := cmp.Or(name, s.DefaultModel), s.modelNames()
 	switch index := slices.Index(names, name); {
 	case index >= 0:
 		return s.Models[index], nil
@@ -69,7 +74,8 @@ func (s Study) model(name, how string) (Model, error) {
 	case name != "":
 		return Model{}, fmt.Errorf("the study has no model %q; %s", name, near.Hint(name, names))
 	case len(names) > 1:
-		return Model{}, fmt.Errorf("the study has %d models, so name one %s: %s", len(names), how, near.List(names))
+		return Model{}, fmt.Errorf("the study has %d models and no default_model, so name one %s: %s",
+			len(names), how, near.List(names))
 	}
 	return s.Models[0], nil
 }

@@ -96,11 +96,22 @@ func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {
 		{name: "crowding", labelled: true, repeats: true, decode: d.crowding},
 		{name: "plugin", labelled: true, repeats: true, decode: d.plugin},
 	}
-	root.refuseUnknown(nil, slices.Concat(definitions, contents))
+	defaultModel := optional("default_model", &d.Study.DefaultModel, d.modelName)
+	root.refuseUnknown([]setting{defaultModel}, slices.Concat(definitions, contents))
 	root.readBlocks(definitions)
 	variables.publish(root)
 	locals.publish(root)
 	root.readBlocks(contents)
+	root.readSetting(defaultModel)
+}
+
+// modelName is the name of one of the models that have been read.
+func (d *decoder) modelName(value cty.Value) (string, error) {
+	var names []string
+	for _, m := range d.Study.Models {
+		names = append(names, m.Name)
+	}
+	return oneOf(names...)(value)
 }
 
 // declare claims a name among those of its kind, and reports whether it was free.

@@ -2,9 +2,13 @@ package hcl
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -12,6 +16,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"hyfa.dev/hyfa/core/data"
 )
 
 const mostBytes = 256 << 10
@@ -20,8 +26,13 @@ const backslashAdvice = `write a path with forward slashes, as in "C:/data/price
 
 // readSource returns a file's text as UTF-8 with plain newlines, whichever editor saved it.
 func readSource(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a study file, such as %s", path, filepath.Join(path, "study.hcl"))
+	}
 	file, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; hyfa init writes a study for your data files", err)
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close()
@@ -29,11 +40,21 @@ func readSource(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isData(path) {
+		return nil, fmt.Errorf("%s is a data file, not a study; hyfa init writes a study for it", path)
+	}
 	if len(source) > mostBytes {
 		return nil, fmt.Errorf("%s is over %d KiB, too large for a study file", path, mostBytes>>10)
 	}
 	return bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), nil
 }
+
+// isData reports whether a file has the extension of a table. Notepad gives .txt to a study too.
+func isData(path string) bool {
+	return data.Stem(path) != filepath.Base(path) && filepath.Ext(path) != ".txt"
+}
+
+var computedLabel = regexp.MustCompile(`^(estimator|selector) +(each|var|local)\.`)
 
 // parse returns the study's syntax, or nil if it has none that can be trusted.
 func (d *decoder) parse(source []byte) *hclsyntax.Body {
@@ -44,8 +65,11 @@ func (d *decoder) parse(source []byte) *hclsyntax.Body {
 	parsed, problems := hclsyntax.ParseConfig(source, d.name, hcl.InitialPos)
 	d.sources[d.name] = parsed
 	for _, p := range problems {
-		if p.Summary == "Invalid escape sequence" {
+		switch {
+		case p.Summary == "Invalid escape sequence":
 			p.Detail += " A backslash starts an escape: " + backslashAdvice + "."
+		case p.Context != nil && computedLabel.Match(source[p.Context.Start.Byte:]):
+			p.Detail += " A label cannot be computed: to compare estimators or selectors, write a model block for each."
 		}
 	}
 	d.unquoted = checkNumbers(tokens)

@@ -37,7 +37,9 @@ func factorsListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if lacks, err = file.Study.Lacks(cmd.Context(), hcl.Library()); err != nil {
+			end := bars.begin("Reading the data")
+			lacks, err = file.Study.Lacks(cmd.Context(), hcl.Library())
+			if end(); err != nil {
 				return file.Explain(err)
 			}
 		}
@@ -66,7 +68,7 @@ func factorsExportCommand() *cobra.Command {
 		}
 		warn(cmd, "", computed.Warnings)
 		files := report.CharacteristicFiles(computed, format)
-		if err := report.Write(dir, files); err != nil {
+		if err := writeFiles(dir, files); err != nil {
 			return err
 		}
 		for _, file := range files {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/core"
-	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/report"
 	"hyfa.dev/hyfa/core/saved"
 )
@@ -30,15 +28,13 @@ func takeExport(
 ) *cobra.Command {
 	out := cmd.Flags().String("out", "",
 		"the `folder` for the model (default STUDY.out/"+prefix+"-NAME, beside the study)")
-	model := cmd.Flags().String("model", "", "the `name` of the model; needed if the study has several")
+	model := cmd.Flags().String("model", "", "the `name` of the model; needed if the study has several, and no default_model")
 	through := cmd.Flags().String("date", "", "use the rows up to and including this `date` (default the last)")
 	e := export{format: report.CSV}
 	cmd.Flags().Var(&e.format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) (err error) {
-		if *through != "" {
-			if e.date, err = data.ParseDate(*through); err != nil {
-				return fmt.Errorf("--date: %w", err)
-			}
+		if e.date, err = optionalDate("date", *through); err != nil {
+			return blameFlag(err, "")
 		}
 		if e.model, err = study.Model(*model); err != nil {
 			return err
@@ -72,7 +68,7 @@ func fit(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export) er
 	}
 	warn(cmd, "", fitted.Warnings)
 	fitted.Study = e.study
-	if err := report.Write(e.dir, report.ModelFiles(fitted, e.format)); err != nil {
+	if err := writeFiles(e.dir, report.ModelFiles(fitted, e.format)); err != nil {
 		return err
 	}
 	defer cmd.PrintErrln("The model is in", e.dir)

@@ -2,11 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -81,8 +79,9 @@ func (f *riskFlags) run(cmd *cobra.Command, dir string) error {
 			return err
 		}
 	}
+	end := bars.begin("Reading the model")
 	model, err := saved.Open(cmd.Context(), dir)
-	if err != nil {
+	if end(); err != nil {
 		return err
 	}
 	if request.Holdings, err = f.holdings.read(cmd.Context(), model, ""); err != nil {
@@ -107,7 +106,7 @@ func (f *riskFlags) run(cmd *cobra.Command, dir string) error {
 func (f *riskFlags) show(cmd *cobra.Command, found report.Risk) error {
 	warn(cmd, "", found.AllWarnings())
 	if f.out != "" {
-		if err := report.Write(f.out, found.Files(f.format)); err != nil {
+		if err := writeFiles(f.out, found.Files(f.format)); err != nil {
 			return err
 		}
 		defer cmd.PrintErrln("The page and the tables are in", f.out)
@@ -148,24 +147,4 @@ func (f *riskFlags) request() (r assess.Request, err error) {
 	}
 	r.Date, err = optionalDate("date", f.date)
 	return r, cmp.Or(err, f.past.check())
-}
-
-func optionalDate(flag, text string) (date time.Time, err error) {
-	if text != "" {
-		date, err = data.ParseDate(text)
-	}
-	return date, risk.Blame(err, flag)
-}
-
-// blameFlag names the flag that stands for the setting which an error blames.
-func blameFlag(err error, prefix string) error {
-	blamed, ok := errors.AsType[*risk.SettingError](err)
-	if !ok {
-		return err
-	}
-	setting := blamed.Path[len(blamed.Path)-1]
-	if setting == "path" {
-		return blamed.Err
-	}
-	return fmt.Errorf("--%s%s: %w", prefix, strings.ReplaceAll(setting, "_", "-"), blamed.Err)
 }

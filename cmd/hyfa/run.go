@@ -56,7 +56,7 @@ func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Resul
 	if !whole {
 		write, where = report.WritePartial, "What did finish is in "+filepath.Join(dir, report.PartialDir)
 	}
-	writeErr := write(dir, report.ResultFiles(c, format))
+	writeErr := during("Writing the results", func() error { return write(dir, report.ResultFiles(c, format)) })
 	var tableErr error
 	if len(c.Summaries) > 0 || jobFinished {
 		tableErr = report.Table(cmd.OutOrStdout(), c)

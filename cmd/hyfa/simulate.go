@@ -79,5 +79,5 @@ func writeMarket(dir string, market *simulate.Market, force bool) error {
 		}
 		files = append(files, report.File{Name: file.Name, Write: file.Write})
 	}
-	return report.Write(dir, files)
+	return writeFiles(dir, files)
 }

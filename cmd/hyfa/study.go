@@ -68,7 +68,7 @@ func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) er
 			return errors.Join(err, lacking(plugins, file.Study)) // which may be a mere slip of the pen
 		}
 	}
-	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning()}
+	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning(), Stage: bars.begin}
 	return file.Explain(action(cmd, path, file.Study, o))
 }
 

@@ -60,7 +60,7 @@ func update(cmd *cobra.Command, study core.Study, o core.Orchestrator, e export)
 	if err := checkOutput(e.dir, report.ModelNames, study); err != nil { // no sooner, since it touches the folder
 		return err
 	}
-	if err := folder.Save(updated, e.format); err != nil {
+	if err := during("Writing "+e.dir, func() error { return folder.Save(updated, e.format) }); err != nil {
 		return err
 	}
 	defer cmd.PrintErrf("The model of %s is in %s, %s\n", date, e.dir, descent(request, updated))

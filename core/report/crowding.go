@@ -41,18 +41,6 @@ type crowdingReport struct {
 	leads bool
 }
 
-// timing is nil unless the report leads, and there is history enough.
-func (r crowdingReport) timing() *crowding.Timing {
-	if !r.leads {
-		return nil
-	}
-	var results []*crowding.Result
-	for _, m := range r.field {
-		results = append(results, m.Result)
-	}
-	return crowding.Time(results)
-}
-
 func (m measured) settings() object {
 	var predictors []string
 	for _, c := range m.Job.Predictors {
@@ -97,7 +85,7 @@ func (r crowdingReport) addSummary(to *jobsJSON) {
 		summary["direction"] = directionJSON(r.Direction)
 	}
 	to.Crowding[r.Job.Name] = summary
-	if t := r.timing(); t != nil {
+	if t := r.Timing; t != nil {
 		to.CrowdingTiming = timingJSON(t)
 	}
 }
@@ -147,7 +135,7 @@ func (r crowdingReport) files(format Format) []File {
 			return d.Calls[j].Long[k]
 		}))
 	}
-	if t := r.timing(); t != nil {
+	if t := r.Timing; t != nil {
 		var columns []column
 		for _, s := range t.Strategies {
 			columns = append(columns, column{s.Name, floatType})

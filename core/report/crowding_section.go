@@ -39,7 +39,7 @@ func (r crowdingReport) paragraphs() []string {
 			percent(m.Today.Percentiles[crowding.Composite], 0), m.reading(),
 			cmp.Or(strings.Join(m.Elevated(), ", "), missing)))
 	}
-	t := r.timing()
+	t := r.Timing
 	paragraphs := []string{
 		drawn(today), grid.Printable(r.verdict()), drawn(timingFigures(t)), timingVerdict(t), drawn(r.directions()),
 	}
@@ -86,7 +86,7 @@ func (r crowdingReport) sections() []page.Section {
 	if !r.leads {
 		return nil
 	}
-	s, t := page.Section{Title: "Factor crowding"}, r.timing()
+	s, t := page.Section{Title: "Factor crowding"}, r.Timing
 	s.Add(page.Headline(r.verdict()), r.today(), page.Note("Each figure is today's percentile in the factor's own "+
 		"recent history, and a shaded one is above its threshold. The composite decides whether a factor is crowded."))
 	if s.Add(page.Text(timingVerdict(t))); t != nil {
