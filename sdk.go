@@ -9,7 +9,7 @@ import "embed"
 //go:embed go.mod go.sum LICENSE
 //go:embed core/kernel/*.go core/kernel/*.s core/risk core/factor core/session
 //go:embed plugins/*.go plugins/internal plugins/proto/hyfa plugins/conformance plugins/plugintest
-//go:embed internal/floatbytes internal/heap internal/near
+//go:embed internal/floatbytes internal/heap/*.go internal/near
 var GoSDK embed.FS
 
 // PythonSDK is the Python package, and the examples from which its projects start.

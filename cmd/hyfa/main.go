@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/builtin"
-	"hyfa.dev/hyfa/internal/heap"
+	_ "hyfa.dev/hyfa/internal/heap/early"
 	"hyfa.dev/hyfa/plugins"
 )
 
@@ -23,7 +23,6 @@ const exitInterrupted = 130
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	heap.Ease()
 	ctx := untilSignal()
 	err := rootCommand().ExecuteContext(ctx)
 	if err == nil {

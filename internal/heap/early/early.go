@@ -1,0 +1,7 @@
+// Package early, imported for its effect, eases the collector before the larger libraries are initialised.
+// They allocate enough to start a collection, which every launch of the built-ins would pay for.
+package early
+
+import "hyfa.dev/hyfa/internal/heap"
+
+func init() { heap.Ease() }
