@@ -10,13 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/core/sweep"
 )
 
 // Orchestrator runs studies. Only Provider is required. An error that a setting causes is a risk.SettingError.
@@ -24,6 +23,16 @@ type Orchestrator struct {
 	Provider session.Provider
 	Workers  int // CPUs for all models together; 0 is every one. It changes no result
 	Tuning   kernel.Tuning
+
+	// Cache keeps a backtest's finished models and checkpoints, so that a later run does only what is missing.
+	// With a Cluster, its workers do the backtest, and its store is the cache. Either needs a Build: any text that
+	// changes with the code of this module, and of every component that has no fingerprint.
+	Cache   sweep.Store
+	Cluster sweep.Cluster
+	Build   string
+
+	CheckpointInterval time.Duration // 0 is sweep.DefaultInterval
+	MemoryBudget       int64         // bytes for the backtest's models that run at once; 0 is no limit
 
 	// Progress is told of each period that a model has walked, possibly from several goroutines at once.
 	Progress func(model string, done, total int)
@@ -63,15 +72,20 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 	results := &Results{
 		Audit: j.audit(study.Data), Changes: j.changes, PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
 	}
+	var stopped error
 	if study.Backtest != nil {
-		results.Records = o.walkAll(ctx, j)
+		units, err := o.sweepOf(j)
+		if err != nil {
+			return nil, err
+		}
+		results.Records, stopped = o.walkAll(ctx, j, units)
 		results.Summaries = backtest.Compare(results.Records, j.panel.PeriodsPerYear)
 	}
 	results.Jobs = o.runJobs(ctx, j)
-	return results, results.failure(context.Cause(ctx))
+	return results, results.failure(cmp.Or(context.Cause(ctx), stopped))
 }
 
-// failure joins the errors of models and jobs, and names an interruption once.
+// failure joins the errors of models and jobs, and names once what stopped them all.
 func (r *Results) failure(interrupted error) error {
 	var failures []error
 	note := func(kind, name string, err error) {
@@ -88,65 +102,17 @@ func (r *Results) failure(interrupted error) error {
 	return errors.Join(append(failures, interrupted)...)
 }
 
-// walkAll gives each model one CPU while others wait, and shares out the CPUs that fall free towards the end.
-func (o Orchestrator) walkAll(ctx context.Context, j *prepared) []backtest.Record {
-	var unfinished atomic.Int64
-	unfinished.Store(int64(len(j.models)))
-	threads := func() int { return max(1, o.workers()/int(unfinished.Load())) }
-
-	// Selectors take longest, so they start first.
-	var selected, plain []int
-	for i, m := range j.models {
-		if m.Selector != nil {
-			selected = append(selected, i)
-		} else {
-			plain = append(plain, i)
-		}
-	}
-	records := make([]backtest.Record, len(j.models))
-	var group errgroup.Group
-	group.SetLimit(o.workers())
-	for _, i := range append(selected, plain...) {
-		group.Go(func() error {
-			defer unfinished.Add(-1)
-			m, record := j.models[i], &records[i]
-			err := o.open(ctx, j, m, threads, func(s backtest.Setup) error {
-				*record = backtest.Walk(ctx, s)
-				return record.Err
-			})
-			record.Name, record.Estimator, record.Selector, record.Err = m.Name, m.Estimator.Name, m.selectorName(), err
-			return nil
-		})
-	}
-	_ = group.Wait() // each record holds its own error
-	return records
-}
-
 // open starts a model's estimator and selector for as long as use runs.
 func (o Orchestrator) open(
 	ctx context.Context, j *prepared, m *planned, threads func() int, use func(backtest.Setup) error,
 ) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	defer o.begin(m.Name)()
 	setup := j.setup(m)
 	setup.Tuning, setup.Threads = o.Tuning, threads
 	if o.Progress != nil {
 		setup.Progress = func(done, total int) { o.Progress(m.Name, done, total) }
 	}
-	var err error
-	if setup.Estimator, err = o.Provider.OpenEstimator(ctx, m.Estimator); err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	defer setup.Estimator.Close()
-	if m.Selector != nil {
-		if setup.Selector, err = o.Provider.OpenSelector(ctx, *m.Selector); err != nil {
-			return cmp.Or(context.Cause(ctx), err)
-		}
-		defer setup.Selector.Close()
-	}
-	return use(setup)
+	return setup.Open(ctx, o.Provider, m.Estimator, m.Selector, use)
 }
 
 func (o Orchestrator) workers() int { return cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)) }

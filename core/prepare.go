@@ -44,6 +44,7 @@ type planned struct {
 	view         *data.View
 	inputs       backtest.Inputs
 	budget       *int
+	sets         int // as the selector plans them
 }
 
 // setup returns what a model's walk needs of the study.
@@ -174,6 +175,7 @@ func (o Orchestrator) plan(ctx context.Context, j *prepared, m *planned) (err er
 		return risk.Blame(err, "model", m.Name, "estimator")
 	}
 	m.budget, shape.Budget = plan.Budget, plan.Budget
-	_, err = o.Provider.Plan(ctx, *m.Selector, shape)
+	plan, err = o.Provider.Plan(ctx, *m.Selector, shape)
+	m.sets = plan.Sets
 	return risk.Blame(err, "model", m.Name, "selector")
 }

@@ -21,7 +21,8 @@ func startPlugins(ctx context.Context, outside []host.Plugin) (*host.Host, error
 		return nil, err
 	}
 	builtIns := host.Plugin{
-		Name: "built-ins", Origin: host.BuiltIn, Command: []string{self, "serve-builtins"}, Env: threadLimits(),
+		Name: "built-ins", Origin: host.BuiltIn, Command: []string{self, "serve-builtins"},
+		Env: append(threadLimits(), stampVariable+"="+programStamp()),
 	}
 	return host.Start(ctx, append([]host.Plugin{builtIns}, prepared(outside)...)...)
 }

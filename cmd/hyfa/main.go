@@ -86,9 +86,13 @@ func serveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    "serve-builtins",
 		Hidden: true,
-		Run: func(*cobra.Command, []string) {
+		RunE: func(*cobra.Command, []string) error {
+			if err := checkStamp(); err != nil {
+				return err
+			}
 			signal.Reset(syscall.SIGTERM, syscall.SIGHUP)
 			plugins.Serve(builtin.Components()...)
+			return nil
 		},
 	}
 }

@@ -23,9 +23,14 @@ func runCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
 	format := report.CSV
 	cmd.Flags().Var(&format, "format", "the format of the tables")
+	var sweeping sweepFlags
+	sweeping.add(cmd)
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))
 		if err := checkOutput(dir, report.ResultNames(study.Jobs...), study); err != nil {
+			return err
+		}
+		if err := sweeping.equip(cmd, &o, study); err != nil {
 			return err
 		}
 		o.Progress = bars.update
@@ -44,6 +49,7 @@ func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Resul
 	for _, record := range c.Records {
 		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
 	}
+	noteCached(cmd, c.Records)
 	for _, job := range c.Jobs {
 		warn(cmd, fmt.Sprintf("%s %q: ", job.Kind, job.Name), job.Warnings)
 	}

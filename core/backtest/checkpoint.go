@@ -47,7 +47,7 @@ func Continue(ctx context.Context, s Setup, from *Checkpoint) (*Forecast, *Check
 		start = from.Calendar.End
 	}
 	next := from
-	if _, err := w.walk(ctx, start); err != nil {
+	if err := w.walk(ctx, start); err != nil {
 		return nil, nil, err
 	}
 	if w.feed.rows < s.Calendar.End {

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -38,14 +39,29 @@ func (w *walker) choose(ctx context.Context) (risk.Selection, error) {
 		return logliks, nil
 	}
 	selection, err := w.Selector.Select(ctx, step)
-	switch {
-	case fitFailure != nil:
+	if fitFailure != nil {
 		return selection, fitFailure
+	}
+	return selection, checkSelection(w.Selector, step, selection, err)
+}
+
+// opinion asks a selector that has promised to need no fits.
+func opinion(ctx context.Context, selector session.Selector, step risk.Step) (risk.Selection, error) {
+	step.InSample = func(context.Context, []risk.Set) ([]float64, error) {
+		return nil, errors.New("a selector whose plan gives its number of sets must not ask for in-sample likelihoods")
+	}
+	selection, err := selector.Select(ctx, step)
+	return selection, checkSelection(selector, step, selection, err)
+}
+
+// checkSelection is the only door through which a selector's answer, or its error, enters the host.
+func checkSelection(selector session.Selector, step risk.Step, selection risk.Selection, err error) error {
+	switch {
 	case err != nil:
 	case selection.Choice < 0 || selection.Choice >= len(selection.Proposals):
 		err = fmt.Errorf("the selector chose proposal %d of %d", selection.Choice, len(selection.Proposals))
 	default:
 		err = step.CheckSets(selection.Proposals)
 	}
-	return selection, session.Testify(w.Selector, err)
+	return session.Testify(selector, err)
 }

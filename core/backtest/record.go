@@ -37,6 +37,8 @@ type Record struct {
 	Candidates []string  // that the selector chose among
 	Periods    []Period  // the scored ones, in order; on failure, those that finished
 	Longer     []Windows // for each horizon of more than one period
+	Rounds     []Round   // of a Part, which has no periods
+	Cached     bool      // an earlier run made it
 	Fits       int       // spent in all, with the warm-up
 	Seconds    float64   // wall time, with RPC and the transfer of data, without launching processes
 	Warnings   []string  // from the estimator, each once

@@ -34,10 +34,15 @@ func (w *walker) refit(ctx context.Context, rows int) (err error) {
 	w.propose(fits)
 	chosen := fits[selection.Choice]
 	w.fitter.lastChoice, w.memory, w.scores = chosen, selection.State, nil
-	if rows < w.Calendar.First { // the warm-up's choices are never used
+	set := selection.Proposals[selection.Choice]
+	if w.Part != nil {
+		w.noteRound(selection.Proposals)
+	}
+	if rows < w.Calendar.First || w.Part != nil { // the choice is never scored, but a checkpoint names it
+		w.forecast = &Forecast{Fit: chosen.Fit, Set: set}
 		return nil
 	}
-	return w.adopt(chosen, selection.Proposals[selection.Choice])
+	return w.adopt(chosen, set)
 }
 
 func (w *walker) advance(ctx context.Context, rows int) error {

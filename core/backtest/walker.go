@@ -30,6 +30,7 @@ type Setup struct {
 	Capabilities risk.Capabilities
 	Selector     session.Selector // may be nil
 	Budget       *int             // for the selector
+	Part         *Part            // of the selector's sets; nil is the whole model
 
 	Memory risk.Memory
 	Seed   uint64
@@ -53,7 +54,14 @@ type walker struct {
 	live     []int // the columns in the universe at the last refit
 	forecast *Forecast
 	warnings []string
-	saves    bool // it ends in a Checkpoint, and scores no forecast
+	saves    bool // it may make a Checkpoint
+
+	// In a backtest: what its record will hold.
+	scoring bool
+	keeper  Keeper // may be nil
+	began   time.Time
+	periods []Period
+	rounds  []Round
 
 	// With a selector: its memory, its last proposals, and their scores since.
 	memory    risk.State
@@ -71,33 +79,20 @@ func newWalker(s Setup) *walker {
 			estimator: s.Estimator, threads: s.Threads, reportsLoglik: s.Capabilities.Loglik,
 			batch: session.Batch{Memory: s.Memory, Seed: s.Seed, Tuning: s.Tuning, Recurring: recurring},
 		},
-		engine: kernel.New(1),
+		engine: kernel.New(1), began: time.Now(),
+	}
+	if s.Part != nil {
+		w.Selector = &sharer{Selector: s.Selector, part: *s.Part}
 	}
 	w.fitter.admit, w.judge = w.admit, newJudge(w.engine, s.Panel.PeriodsPerYear)
 	return w
-}
-
-// Walk scores the model on every row of its calendar. If it fails, the record holds the periods that finished.
-func Walk(ctx context.Context, s Setup) Record {
-	began, w := time.Now(), newWalker(s)
-	var record Record
-	record.Periods, record.Err = w.walk(ctx, s.Calendar.Start(s.Selector != nil))
-	record.Longer = w.judge.windows()
-	if record.Err == nil && len(record.Periods) == 0 {
-		record.Err = errors.New("no asset has a return to score in the backtest's periods")
-	}
-	record.Fits, record.Warnings, record.Seconds = w.fitter.fits, w.warnings, time.Since(began).Seconds()
-	if s.Selector != nil {
-		record.Candidates = s.View.Names()
-	}
-	return record
 }
 
 // Latest returns the forecast for the row after the calendar's last, which need not exist.
 // The calendar must score nothing: its First and End are the number of rows to use.
 func Latest(ctx context.Context, s Setup) (*Forecast, error) {
 	w := newWalker(s)
-	if _, err := w.walk(ctx, s.Calendar.Start(s.Selector != nil)); err != nil {
+	if err := w.walk(ctx, s.Calendar.Start(s.Selector != nil)); err != nil {
 		return nil, err
 	}
 	if err := w.refit(ctx, s.Calendar.End); err != nil {
@@ -121,35 +116,44 @@ func (w *walker) export() (*Forecast, error) {
 	return w.forecast, nil
 }
 
-func (w *walker) walk(ctx context.Context, start int) (periods []Period, err error) {
+// walk goes from a row to the calendar's end.
+func (w *walker) walk(ctx context.Context, from int) (err error) {
+	start := from
+	if w.scoring {
+		start = w.Calendar.Start(w.Selector != nil) // progress counts what an earlier run did
+	}
+	total := w.Calendar.End - start
 	defer func() {
-		if total := w.Calendar.End - start; err != nil && ctx.Err() == nil && w.Progress != nil && total > 0 {
+		if err != nil && !errors.Is(err, ErrPaused) && ctx.Err() == nil && w.Progress != nil && total > 0 {
 			w.Progress(total, total)
 		}
 	}()
-	for row := start; row < w.Calendar.End; row++ {
-		if row > w.feed.rows && (row == start || w.Calendar.refits(row)) { // a restored walk has its first refit
-			if err := w.refit(ctx, row); err != nil {
-				return periods, err
-			}
-		}
-		if err := w.scoreProposals(row); err != nil {
-			return periods, err
-		}
-		if row >= w.Calendar.First && !w.saves {
-			period, err := w.scoreForecast(row)
-			if err != nil {
-				return periods, err
-			}
-			if period.Assets > 0 {
-				periods = append(periods, period)
-			}
+	for row := from; row < w.Calendar.End; row++ {
+		if err := w.step(ctx, row, row == from); err != nil {
+			return err
 		}
 		if w.Progress != nil {
-			w.Progress(row+1-start, w.Calendar.End-start)
+			w.Progress(row+1-start, total)
 		}
 	}
-	return periods, nil
+	return nil
+}
+
+// step refits if that is due before a row, and scores the row.
+func (w *walker) step(ctx context.Context, row int, first bool) error {
+	if row > w.feed.rows && (first || w.Calendar.refits(row)) { // a restored walk has its first refit
+		if err := w.refitAndKeep(ctx, row); err != nil {
+			return err
+		}
+	}
+	if err := w.scoreProposals(row); err != nil || row < w.Calendar.First || !w.scoring || w.Part != nil {
+		return err
+	}
+	period, err := w.scoreForecast(row)
+	if period.Assets > 0 {
+		w.periods = append(w.periods, period)
+	}
+	return err
 }
 
 // scoreForecast scores the forecast on a row. The period has no Assets if none has a return.
@@ -181,6 +185,8 @@ func (w *walker) scoreProposals(row int) error {
 		}
 		scores[i] = m.Loglik(o.returns)
 	}
-	w.scores = append(w.scores, scores)
+	if w.scores = append(w.scores, scores); w.Part != nil {
+		w.rounds[len(w.rounds)-1].Scores = w.scores
+	}
 	return nil
 }

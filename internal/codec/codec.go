@@ -4,6 +4,7 @@ package codec
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"io"
 	"math"
@@ -18,21 +19,26 @@ type Codec struct {
 	out    *bufio.Writer // nil when reading
 	in     []byte        // still to read
 	failed bool          // the input ran out; all that follows reads as zero
+	err    error         // of a layout's own making
 }
 
 // Write writes the values that layout passes.
 func Write(w io.Writer, layout func(*Codec)) error {
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
-	layout(&Codec{out: out})
-	return out.Flush()
+	c := &Codec{out: out}
+	layout(c)
+	return cmp.Or(c.err, out.Flush())
 }
 
 // Read reads into the values that layout passes, and reports whether that took exactly the given bytes.
 func Read(in []byte, layout func(*Codec)) bool {
 	c := &Codec{in: in}
 	layout(c)
-	return !c.failed && len(c.in) == 0
+	return !c.failed && c.err == nil && len(c.in) == 0
 }
+
+// Check makes the whole pass fail if err is not nil.
+func (c *Codec) Check(err error) { c.err = cmp.Or(c.err, err) }
 
 // Reading reports whether values are read, and not written.
 func (c *Codec) Reading() bool { return c.out == nil }

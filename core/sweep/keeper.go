@@ -1,0 +1,51 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"hyfa.dev/hyfa/core/backtest"
+)
+
+// DefaultInterval is about the most work that an interruption costs a unit, unless its checkpoints are slow to save.
+const DefaultInterval = 2 * time.Second
+
+// workPerSave keeps checkpoints to a few percent of a walk, however large they are.
+const workPerSave = 50
+
+// keeper saves a walk's checkpoints, each in place of the last.
+type keeper struct {
+	save     func(*backtest.Stage) error
+	interval time.Duration
+	due      time.Time
+	pause    time.Time // zero is never
+}
+
+// keeper returns nil if no checkpoint could outlive the run.
+func (w *Worker) keeper(ctx context.Context, key string, limit time.Duration) backtest.Keeper {
+	if _, fleeting := w.Store.(*memoryStore); fleeting {
+		return nil
+	}
+	k := &keeper{interval: cmp.Or(w.Interval, DefaultInterval)}
+	k.save = func(stage *backtest.Stage) error { return saveFrom(ctx, w.Store, key, stage) }
+	if k.due = time.Now().Add(k.interval); limit > 0 {
+		k.pause = time.Now().Add(limit)
+	}
+	return k
+}
+
+func (k *keeper) Due() bool { return !time.Now().Before(k.due) || k.pausing() }
+
+func (k *keeper) pausing() bool { return !k.pause.IsZero() && !time.Now().Before(k.pause) }
+
+func (k *keeper) Keep(stage *backtest.Stage) error {
+	began := time.Now()
+	if err := k.save(stage); err != nil {
+		return storeError{err}
+	}
+	if k.due = time.Now().Add(max(k.interval, workPerSave*time.Since(began))); k.pausing() {
+		return backtest.ErrPaused
+	}
+	return nil
+}

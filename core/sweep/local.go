@@ -1,0 +1,123 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"hyfa.dev/hyfa/core/backtest"
+)
+
+// Progress is told of each period that a model or a part has walked, possibly from several goroutines at once.
+type Progress func(name string, done, total int)
+
+func (p Progress) of(name string) func(done, total int) {
+	if p == nil {
+		return nil
+	}
+	return func(done, total int) { p(name, done, total) }
+}
+
+// Run does what the worker's store lacks on so many CPUs, and returns each model's record. It sets the worker's
+// Threads, and its Store if that is nil. A model that fails does not stop the others. A store that fails does,
+// and Run returns its error.
+func (s *Sweep) Run(ctx context.Context, w *Worker, cpus int, progress Progress) ([]backtest.Record, error) {
+	if w.Store == nil {
+		w.Store = &memoryStore{}
+	}
+	w.Threads = func() int { return max(1, cpus/max(1, w.Running())) }
+	w.shelf.pieces = s.pieces
+	records, pending, err := s.finished(ctx, w.Store, progress)
+	if err != nil {
+		return records, err
+	}
+
+	stoppable, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	run := local{Sweep: s, worker: w, stop: stop, progress: progress}
+	run.group.SetLimit(cpus)
+	var joins []func() error
+	for _, i := range s.longestFirst(pending) {
+		if task := s.tasks[i]; run.worthSplitting(task, cpus > len(pending)) {
+			joins = append(joins, run.startParts(stoppable, task, &records[i]))
+		} else {
+			run.group.Go(func() error {
+				records[i] = run.do(stoppable, task.Unit, task.Name)
+				return nil
+			})
+		}
+	}
+	for _, join := range joins {
+		run.group.Go(join)
+	}
+	_ = run.group.Wait() // each record holds its own error
+	s.copyToTwins(records, pending, progress)
+	if ctx.Err() != nil {
+		return records, nil
+	}
+	return records, context.Cause(stoppable)
+}
+
+// longestFirst starts selectors early, so that no CPU idles at the end.
+func (s *Sweep) longestFirst(tasks []int) []int {
+	plain := func(i int) int {
+		if s.units[s.tasks[i].Unit].Selector == nil {
+			return 1
+		}
+		return 0
+	}
+	return slices.SortedStableFunc(slices.Values(tasks), func(a, b int) int { return plain(a) - plain(b) })
+}
+
+// local is a sweep under way on this machine.
+type local struct {
+	*Sweep
+	worker   *Worker
+	group    errgroup.Group
+	stop     context.CancelCauseFunc
+	progress Progress
+}
+
+// worthSplitting weighs that the chosen sets of a split search are fitted twice.
+func (l *local) worthSplitting(task Task, spareCPUs bool) bool {
+	return len(task.Parts) > 0 && (spareCPUs || !l.worker.Memory.holds(l.units[task.Unit].memory()))
+}
+
+func (l *local) do(ctx context.Context, key, name string) backtest.Record {
+	record := l.worker.do(ctx, key, l.units[key], 0, l.progress.of(name))
+	if _, stores := errors.AsType[storeError](record.Err); stores {
+		l.stop(record.Err)
+		record.Err = context.Cause(ctx)
+	}
+	return record
+}
+
+// startParts returns what waits for a search's parts, and then does its own unit.
+func (l *local) startParts(ctx context.Context, task Task, record *backtest.Record) (join func() error) {
+	var parts sync.WaitGroup
+	search, fail := context.WithCancelCause(ctx)
+	for i, key := range task.Parts {
+		parts.Add(1)
+		l.group.Go(func() error {
+			defer parts.Done()
+			_, done, err := load(search, l.worker.Store, key+recordSuffix)
+			if !done && err == nil {
+				err = l.do(search, key, fmt.Sprintf("%s, part %d of %d", task.Name, i+1, len(task.Parts))).Err
+			}
+			if err != nil {
+				fail(err)
+			}
+			return nil
+		})
+	}
+	return func() error {
+		defer fail(nil)
+		parts.Wait()
+		*record = l.do(search, task.Unit, task.Name)
+		return nil
+	}
+}
