@@ -31,7 +31,7 @@ type Orchestrator struct {
 	Cluster sweep.Cluster
 	Build   string
 
-	CheckpointInterval time.Duration // 0 is sweep.DefaultInterval
+	CheckpointInterval time.Duration // as sweep.Worker.Interval
 	MemoryBudget       int64         // bytes for the backtest's models that run at once; 0 is no limit
 
 	// Progress is told of each period that a model has walked, possibly from several goroutines at once.

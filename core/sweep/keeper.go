@@ -8,16 +8,15 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 )
 
-// DefaultInterval is about the most work that an interruption costs a unit, unless its checkpoints are slow to save.
-const DefaultInterval = 2 * time.Second
-
-// workPerSave keeps checkpoints to a few percent of a walk, however large they are.
-const workPerSave = 50
+const (
+	leastInterval = 2 * time.Second
+	workPerSave   = 50 // keeps checkpoints to a few percent of a walk, however large they are
+)
 
 // keeper saves a walk's checkpoints, each in place of the last.
 type keeper struct {
 	save     func(*backtest.Stage) error
-	interval time.Duration
+	interval time.Duration // 0 adapts
 	due      time.Time
 	pause    time.Time // zero is never
 }
@@ -27,9 +26,9 @@ func (w *Worker) keeper(ctx context.Context, key string, limit time.Duration) ba
 	if _, fleeting := w.Store.(*memoryStore); fleeting {
 		return nil
 	}
-	k := &keeper{interval: cmp.Or(w.Interval, DefaultInterval)}
+	k := &keeper{interval: w.Interval}
 	k.save = func(stage *backtest.Stage) error { return saveFrom(ctx, w.Store, key, stage) }
-	if k.due = time.Now().Add(k.interval); limit > 0 {
+	if k.due = time.Now().Add(cmp.Or(k.interval, leastInterval)); limit > 0 {
 		k.pause = time.Now().Add(limit)
 	}
 	return k
@@ -44,7 +43,7 @@ func (k *keeper) Keep(stage *backtest.Stage) error {
 	if err := k.save(stage); err != nil {
 		return storeError{err}
 	}
-	if k.due = time.Now().Add(max(k.interval, workPerSave*time.Since(began))); k.pausing() {
+	if k.due = time.Now().Add(cmp.Or(k.interval, max(leastInterval, workPerSave*time.Since(began)))); k.pausing() {
 		return backtest.ErrPaused
 	}
 	return nil

@@ -23,7 +23,8 @@ type Worker struct {
 	Tuning  kernel.Tuning
 	Memory  *Budget
 
-	// Interval is the least time between a walk's checkpoints; 0 is [DefaultInterval]. It changes no result.
+	// Interval is the time between a walk's checkpoints. 0 is two seconds, or longer if they are slow to save.
+	// It changes no result.
 	Interval time.Duration
 
 	shelf   shelf
