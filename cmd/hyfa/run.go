@@ -23,7 +23,7 @@ func runCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
 	format := report.CSV
 	cmd.Flags().Var(&format, "format", "the format of the tables")
-	var sweeping sweepFlags
+	var sweeping backtestFlags
 	sweeping.add(cmd)
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))

@@ -10,13 +10,13 @@ import (
 	"hyfa.dev/hyfa/plugins/host"
 )
 
-// sweepFlags are shared by the commands that do a backtest or plan one.
-type sweepFlags struct {
+// backtestFlags are shared by the commands that do a backtest or plan one.
+type backtestFlags struct {
 	noCache bool
 	memory  byteSize
 }
 
-func (f *sweepFlags) add(cmd *cobra.Command) {
+func (f *backtestFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache of models and checkpoints")
 	cmd.Flags().Var(&f.memory, "memory", "the most memory for the models that run at once, as in 8GB")
 	cmd.PreRun = func(*cobra.Command, []string) {
@@ -27,7 +27,7 @@ func (f *sweepFlags) add(cmd *cobra.Command) {
 }
 
 // equip gives an orchestrator its memory budget, and its cache unless it has a cluster.
-func (f *sweepFlags) equip(cmd *cobra.Command, o *core.Orchestrator, study core.Study) (err error) {
+func (f *backtestFlags) equip(cmd *cobra.Command, o *core.Orchestrator, study core.Study) (err error) {
 	o.MemoryBudget = int64(f.memory)
 	if o.Cluster != nil && f.noCache {
 		return errors.New("a cluster's store is its cache, so --no-cache cannot apply; name an empty store")
