@@ -119,7 +119,8 @@ func (job Prediction) setup(j *prepared) (s predict.Setup, err error) {
 
 func (job Prediction) schedule(s *predict.Setup) error {
 	dates := s.Panel.Dates
-	s.Rows, s.First, s.End = predict.Rows(s.Market, s.Features, job.Rebalance), s.Window, len(dates)
+	s.Schedule(job.Rebalance)
+	s.First, s.End = s.Window, len(dates)
 	all := len(s.Rows)
 	if !job.To.IsZero() {
 		s.End = backtest.RowsThrough(dates, job.To)

@@ -45,9 +45,6 @@ type Rebalance struct {
 	Risk          float64 // the standard deviation to expect of a period's return less the benchmark's; may be NaN
 }
 
-// highestCost is far above any market's, and below what is meant in percent or basis points.
-const highestCost = 0.05
-
 // desk is a Trading placed on a study's rows.
 type desk struct {
 	Trading
@@ -64,10 +61,9 @@ func (j *prepared) newDesk(ctx context.Context, job Job, t Trading) (*desk, erro
 	kind, name := job.Block()
 	d := &desk{Trading: t, prepared: j, label: fmt.Sprintf("%s %q", kind, name)}
 	dates := j.panel.Dates
-	switch {
-	case !(t.Cost >= 0 && t.Cost <= highestCost):
-		return nil, risk.OptionErrorf("cost", "must be a fraction of the value traded, from 0 to %v; "+
-			"10 basis points are 0.001", highestCost)
+	switch err := portfolio.CheckCost(t.Cost); {
+	case err != nil:
+		return nil, err
 	case t.RebalanceEvery < 0:
 		return nil, risk.OptionErrorf("rebalance_every", "must be at least 1")
 	case !t.From.IsZero():

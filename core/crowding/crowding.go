@@ -77,10 +77,8 @@ func (s Settings) Resolve(periodsPerYear float64) (Settings, error) {
 	case s.Threshold >= highest:
 		return s, risk.OptionErrorf("threshold", "%v can never be passed, as the highest of %d months is at %.3f; "+
 			"lower it, or lengthen the history", s.Threshold, s.History, highest)
-	case !(*s.Cost >= 0 && *s.Cost < 0.05):
-		return s, risk.OptionErrorf("cost", "must be a fraction from 0 to under 0.05; 10 basis points are 0.001")
 	}
-	return s, nil
+	return s, portfolio.CheckCost(*s.Cost)
 }
 
 // Part is one of the exposures that a factor blends.

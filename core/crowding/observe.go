@@ -1,7 +1,6 @@
 package crowding
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,13 +80,12 @@ type sorter struct {
 	*Setup
 	raw     *data.Raw
 	columns map[string]data.RawColumn
-	seasons []int             // by asset: the first row before which it has been listed long enough
-	updates map[string]update // by column
+	seasons []int // by asset: the first row before which it has been listed long enough
 
-	order                  rank.Order
-	groups                 []rank.Group
-	keep                   []bool
-	values, scores, sorted []float64
+	order          rank.Order
+	groups         []rank.Group
+	keep           []bool
+	values, scores []float64
 }
 
 func newSorter(s *Setup) *sorter {
@@ -95,7 +93,7 @@ func newSorter(s *Setup) *sorter {
 	t := &sorter{
 		Setup: s, raw: s.Exposures.Raw(), columns: map[string]data.RawColumn{}, seasons: make([]int, assets),
 		groups: make([]rank.Group, s.Quantiles), keep: make([]bool, assets),
-		values: make([]float64, assets), scores: make([]float64, assets), updates: map[string]update{},
+		values: make([]float64, assets), scores: make([]float64, assets),
 	}
 	for _, column := range t.raw.Columns {
 		t.columns[column.Name] = column
@@ -116,7 +114,6 @@ func newSorter(s *Setup) *sorter {
 func (t *sorter) read(row int) Reading {
 	r := Reading{Date: t.Panel.Dates[row-1], Values: [Measures]float64(nans(Measures)), row: row}
 	t.raw.MoveBefore(row)
-	t.noteUpdates(row)
 	r.eligible = t.admit(row)
 	if t.order.Sort(t.factor()); t.order.Len() < leastInLeg*t.Quantiles || !t.order.Varies() {
 		return r
@@ -132,27 +129,16 @@ func (t *sorter) read(row int) Reading {
 	return r
 }
 
-// update is the last row before which a column was seen to have new rows, and the longest wait for them up to then.
-type update struct{ row, longestWait int }
-
-func (t *sorter) noteUpdates(row int) {
-	for name, column := range t.columns {
-		if last := t.updates[name]; column.Fresh() {
-			t.updates[name] = update{row, max(last.longestWait, row-cmp.Or(last.row, row))}
-		}
-	}
-}
-
 // stale warns of the inputs whose rows stop well before the returns do.
 func (t *sorter) stale() (warnings []string) {
-	names := slices.Clone(t.Valuations[:])
+	names := slices.DeleteFunc(slices.Clone(t.Valuations[:]), func(name string) bool { return name == "" })
 	for _, part := range t.Parts {
 		names = append(names, part.Name)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if u := t.updates[name]; u.longestWait > 0 && len(t.Panel.Dates)-u.row > 2*u.longestWait {
+		if since, stale := t.columns[name].Stale(); stale {
 			warnings = append(warnings, fmt.Sprintf("%q has no new rows after %s, so later readings rest on old values",
-				name, data.FormatDate(t.Panel.Dates[u.row-1])))
+				name, data.FormatDate(t.Panel.Dates[since-1])))
 		}
 	}
 	return warnings
@@ -193,8 +179,8 @@ func (t *sorter) factor() []float64 {
 				column.Standardize = data.Rank
 			}
 			t.order.Sort(t.values)
-			t.sorted, scores = t.order.AppendSorted(t.sorted[:0], t.values), t.scores
-			column.Standardized(scores, t.values, t.sorted)
+			scores = t.scores
+			column.Standardized(scores, t.values, &t.order)
 		}
 		for asset, score := range scores {
 			if part.Negated {

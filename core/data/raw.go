@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"hyfa.dev/hyfa/core/rank"
 )
 
 // Raw walks through a view's exposures as they were given: not standardised, and NaN where they are missing.
@@ -21,6 +23,9 @@ type Raw struct {
 type rawCursor struct {
 	cursor
 	fresh bool // its last move took in new rows
+
+	period, renewed int // of its last move, and of the last that was fresh, which is −1 before any
+	longestWait     int
 }
 
 // RawColumn is one exposure of a [Raw].
@@ -50,7 +55,7 @@ func (v *View) Without(other *View) *View {
 func (v *View) Raw() *Raw {
 	r := &Raw{panel: v.panel, everyone: slices.Repeat([]bool{true}, len(v.members))}
 	for _, c := range v.cursors {
-		own := &rawCursor{block: c.block, chosen: c.chosen}
+		own := &rawCursor{block: c.block, chosen: c.chosen, renewed: -1}
 		if r.cursors = append(r.cursors, own); c.Industries && r.industries == nil {
 			r.industries = own
 		}
@@ -76,7 +81,13 @@ func (r *Raw) First() int {
 func (r *Raw) MoveBefore(period int) {
 	date := r.panel.closeBefore(period)
 	for _, c := range r.cursors {
-		c.fresh = c.moveTo(c.knownAt(date), r.everyone)
+		if c.period, c.fresh = period, c.moveTo(c.knownAt(date), r.everyone); !c.fresh {
+			continue
+		}
+		if c.renewed >= 0 {
+			c.longestWait = max(c.longestWait, period-c.renewed)
+		}
+		c.renewed = period
 	}
 }
 
@@ -104,9 +115,20 @@ func (c RawColumn) Read(dst []float64) {
 	}
 }
 
-// Standardized sets dst to what a model would get of values that were read, which are also given in ascending order.
-func (c RawColumn) Standardized(dst, values, sorted []float64) {
-	c.Standardize.applyTo(dst, values, sorted, dst)
+// Standardized sets dst to what a model would get of values that were read and ranked. The two must not overlap.
+func (c RawColumn) Standardized(dst, values []float64, order *rank.Order) {
+	if c.Standardize == Rank { // the same scores, without searching for each rank again
+		order.Scores(dst)
+		return
+	}
+	c.Standardize.applyTo(dst, values, order.AppendSorted(dst[:0], values), dst) // only ranks read sorted to the end
+}
+
+// Stale returns the period before which the column's block last had new rows, and whether the moves since have gone
+// more than twice as far as they ever did without any.
+func (c RawColumn) Stale() (since int, stale bool) {
+	from := c.from
+	return from.renewed, from.longestWait > 0 && from.period-from.renewed > 2*from.longestWait
 }
 
 // Industry is the assets that have a label, which is empty for those that have none.

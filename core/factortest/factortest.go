@@ -5,6 +5,7 @@
 package factortest
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -41,14 +42,17 @@ type Schedule struct {
 	Calendar signals.Every
 }
 
+// Due reports whether a schedule that is set, and starts before the first row, acts before another.
+func (s Schedule) Due(p *data.Panel, first, row int) bool {
+	if s.Periods > 0 {
+		return (row-first)%s.Periods == 0
+	}
+	return row == first || s.Calendar.Opens(p, row)
+}
+
 // Resolve checks the settings, and fills in their defaults for a number of factors.
 func (s Settings) Resolve(factors int, periodsPerYear float64) (Settings, error) {
-	if s.Quantiles == 0 {
-		s.Quantiles = defaultQuantiles
-	}
-	if s.Tried == 0 {
-		s.Tried = factors
-	}
+	s.Quantiles, s.Tried = cmp.Or(s.Quantiles, defaultQuantiles), cmp.Or(s.Tried, factors)
 	if s.Horizons == nil {
 		s.Horizons = usualHorizons(periodsPerYear)
 	}
@@ -58,8 +62,6 @@ func (s Settings) Resolve(factors int, periodsPerYear float64) (Settings, error)
 		return s, risk.OptionErrorf("quantiles", "must be from 2 to %d", mostQuantiles)
 	case s.Rebalance.Periods < 0:
 		return s, risk.OptionErrorf("rebalance_every", "must be at least 1")
-	case !(s.Cost >= 0 && s.Cost < 0.05):
-		return s, risk.OptionErrorf("cost", "must be a fraction from 0 to under 0.05; 10 basis points are 0.001")
 	case s.Horizons[0] < 1:
 		return s, risk.OptionErrorf("horizons", "must each be at least 1")
 	case s.Lags != nil && *s.Lags < 0:
@@ -67,7 +69,7 @@ func (s Settings) Resolve(factors int, periodsPerYear float64) (Settings, error)
 	case s.Tried < factors:
 		return s, risk.OptionErrorf("tried", "counts the factors tested here too, and those alone are %d", factors)
 	}
-	return s, nil
+	return s, portfolio.CheckCost(s.Cost)
 }
 
 func usualHorizons(periodsPerYear float64) []int {

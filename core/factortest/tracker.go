@@ -15,9 +15,6 @@ type tracker struct {
 	w      *walk
 	scores []float64 // the values, standardised
 	ranks  []float64
-	sorted []float64
-
-	refreshed, longestWait int // the last period with new rows, and the most periods between two such
 
 	due      bool       // its portfolios wait to be rebalanced
 	previous rank.Order // of the eligible assets, at the last rebalancing
@@ -61,16 +58,10 @@ func (f *tracker) series() []*Series {
 // refresh takes in new rows.
 func (f *tracker) refresh() {
 	f.exposure.refresh()
-	f.refreshed, f.longestWait = f.w.t, max(f.longestWait, f.w.t-f.refreshed)
 	for asset := range f.ranks {
 		f.ranks[asset] = f.order.Rank(asset)
 	}
-	if f.Standardize == data.Rank { // the same scores, without searching for each rank again
-		f.order.Scores(f.scores)
-		return
-	}
-	f.sorted = f.order.AppendSorted(f.sorted[:0], f.values)
-	f.Standardized(f.scores, f.values, f.sorted)
+	f.Standardized(f.scores, f.values, &f.order)
 }
 
 // step tests the walk's present period.
@@ -161,6 +152,6 @@ func (f *tracker) finish() Factor {
 		}
 	}
 	found.Autocorrelation = w.estimate(f.autocorrelations).Mean
-	found.Stale = f.longestWait > 0 && w.t-f.refreshed > 2*f.longestWait
+	_, found.Stale = f.Stale()
 	return *found
 }

@@ -104,15 +104,10 @@ func (w *walk) fits(h int) bool { return w.period+w.Horizons[h] <= w.End }
 
 // isDue reports whether the schedule calls for a factor's portfolios to be rebalanced.
 func (w *walk) isDue(f *tracker) bool {
-	switch s := w.Rebalance; {
-	case w.t == 0:
-		return true
-	case s.Periods > 0:
-		return w.t%s.Periods == 0
-	case s.Calendar != "":
-		return s.Calendar.Separates(w.Panel.Dates[w.period-1], w.Panel.Dates[w.period])
+	if w.Rebalance == (Schedule{}) {
+		return f.Fresh()
 	}
-	return f.Fresh()
+	return w.Rebalance.Due(w.Panel, w.First, w.period)
 }
 
 func (w *walk) sortControl(c *exposure, needed bool) {

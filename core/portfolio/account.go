@@ -1,6 +1,20 @@
 package portfolio
 
-import "math"
+import (
+	"math"
+
+	"hyfa.dev/hyfa/core/risk"
+)
+
+// CheckCost refuses a setting of cost that is negative, or must be meant in percent or basis points.
+func CheckCost(cost float64) error {
+	const highest = 0.05 // far above any market's
+	if cost >= 0 && cost <= highest {
+		return nil
+	}
+	return risk.OptionErrorf("cost", "must be a fraction of the value traded, from 0 to %v; 10 basis points are 0.001",
+		highest)
+}
 
 // Account is one portfolio on its way through a market. It belongs to one goroutine.
 type Account struct {

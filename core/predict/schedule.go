@@ -6,49 +6,32 @@ import (
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
-	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/signals"
 )
 
-// Rows returns the rows before which a cross-section is taken. The last may be one past the market's.
+// Schedule sets the rows before which a cross-section is taken. The last may be one past the market's.
 // By default they follow the features' new rows or, if none is dated, are every period.
 // None is taken while no asset that can be bought has a feature.
-func Rows(market *portfolio.Market, features *data.View, s factortest.Schedule) (rows []int) {
-	raw, dates := features.Raw(), market.Dates
+func (s *Setup) Schedule(given factortest.Schedule) {
+	raw := s.Features.Raw()
 	first := max(raw.First(), 1) // nothing trades before its first return
 	var news news
-	for row := first; row <= len(dates); row++ {
+	for row := first; row <= len(s.Panel.Dates); row++ {
 		raw.MoveBefore(row)
 		var due bool
-		switch {
-		case s.Periods > 0:
-			due = (row-first)%s.Periods == 0
-		case s.Calendar != "":
-			due = opens(s.Calendar, dates, row) || row == first
-		default:
-			due = !raw.Dated() || news.due(raw, market, row) || row == first
+		if given == (factortest.Schedule{}) {
+			due = !raw.Dated() || news.due(raw, s, row) || row == first
+		} else {
+			due = given.Due(s.Panel, first, row)
 		}
-		if due && slices.ContainsFunc(market.Eligible(row), func(asset int) bool { return hasFeature(raw, asset) }) {
-			rows = append(rows, row)
+		if due && slices.ContainsFunc(s.Market.Eligible(row), func(asset int) bool { return hasFeature(raw, asset) }) {
+			s.Rows = append(s.Rows, row)
 		}
 	}
-	return rows
 }
 
 func hasFeature(raw *data.Raw, asset int) bool {
 	return slices.ContainsFunc(raw.Columns, func(c data.RawColumn) bool { return c.Has(asset) })
-}
-
-// opens reports whether a row is the first of its interval. The one after the last is taken to be the next weekday.
-func opens(every signals.Every, dates []time.Time, row int) bool {
-	if row < len(dates) {
-		return every.Separates(dates[row-1], dates[row])
-	}
-	next := dates[row-1].AddDate(0, 0, 1)
-	for next.Weekday() == time.Saturday || next.Weekday() == time.Sunday {
-		next = next.AddDate(0, 0, 1)
-	}
-	return every.Separates(dates[row-1], next)
 }
 
 // news follows the features' rows as they come in. A few rows, such as a filing or a halted stock's last of the month,
@@ -60,10 +43,10 @@ type news struct {
 }
 
 // due reports whether a block has just been renewed. If none has for a year, rows wait for the end of their month.
-func (n *news) due(raw *data.Raw, market *portfolio.Market, row int) bool {
-	now, due := market.Dates[row-1], false
+func (n *news) due(raw *data.Raw, s *Setup, row int) bool {
+	now, due := s.Panel.Dates[row-1], false
 	if slices.ContainsFunc(raw.Columns, data.RawColumn.Fresh) {
-		entries, assets := raw.Entries(), market.Eligible(row)
+		entries, assets := raw.Entries(), s.Market.Eligible(row)
 		for b, latest := range entries {
 			before := slices.Repeat([]int{-1}, len(latest))
 			if n.entries != nil {
@@ -76,7 +59,7 @@ func (n *news) due(raw *data.Raw, market *portfolio.Market, row int) bool {
 	if due {
 		n.renewed = now
 	} else {
-		due = n.waiting && now.After(n.renewed.AddDate(1, 0, 0)) && opens(signals.EveryMonth, market.Dates, row)
+		due = n.waiting && now.After(n.renewed.AddDate(1, 0, 0)) && signals.EveryMonth.Opens(s.Panel, row)
 	}
 	n.waiting = n.waiting && !due
 	return due

@@ -15,9 +15,9 @@ import (
 
 // room is the memory that ranking reuses, as importance ranks once for each feature and date.
 type room struct {
-	order          rank.Order
-	quantiles      []rank.Group
-	values, sorted []float64
+	order     rank.Order
+	quantiles []rank.Group
+	values    []float64
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}

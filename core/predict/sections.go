@@ -25,12 +25,11 @@ func (s *sections) at(k int) risk.CrossSection {
 	}
 	row, columns := s.Rows[k], s.raw.Columns
 	s.raw.MoveBefore(row)
-	given := kernel.NewMatrix(len(columns), len(s.Panel.Assets))
-	s.eachFeature(func(f int) { columns[f].Read(given.Row(f)) })
 	assets := slices.DeleteFunc(s.Market.Eligible(row), func(asset int) bool { return !hasFeature(s.raw, asset) })
 	scores := kernel.NewMatrix(len(columns), len(assets))
-	scores.Gather(given, assets)
-	s.eachFeature(func(f int) { standardize(scores.Row(f), columns[f]) })
+	s.engine.Parallel(len(columns)*len(assets)*rank.Work, len(columns), func(f int) {
+		standardize(scores.Row(f), columns[f], assets, len(s.Panel.Assets))
+	})
 	section := risk.CrossSection{Date: s.Panel.Dates[row-1], Assets: assets}
 	section.Values = kernel.NewMatrix(len(assets), len(columns))
 	if section.Values.Transpose(scores); s.kept != nil {
@@ -39,19 +38,18 @@ func (s *sections) at(k int) risk.CrossSection {
 	return section
 }
 
-func (s *sections) eachFeature(do func(f int)) {
-	s.engine.Parallel(len(s.raw.Columns)*len(s.Panel.Assets)*rank.Work, len(s.raw.Columns), do)
-}
-
-func standardize(values []float64, column data.RawColumn) {
+// standardize sets dst to a column's scores among some of all the assets.
+func standardize(dst []float64, column data.RawColumn, assets []int, all int) {
 	r := rooms.Get().(*room)
 	defer rooms.Put(r)
-	if r.order.Sort(values); column.Standardize == data.Rank {
-		r.order.Scores(values)
-		return
+	r.values = slices.Grow(r.values[:0], all)[:all]
+	column.Read(r.values)
+	values := r.values[:len(assets)]
+	for i, asset := range assets {
+		values[i] = r.values[asset]
 	}
-	r.values, r.sorted = append(r.values[:0], values...), r.order.AppendSorted(r.sorted[:0], values)
-	column.Standardized(values, r.values, r.sorted)
+	r.order.Sort(values)
+	column.Standardized(dst, values, &r.order)
 }
 
 // labels returns what the assets earned from the k-th cross-section to the next, without the bad prints known by then.

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // The dual is smooth only as far as every weight has curvature of its own, which a linear programme or a full
@@ -16,7 +18,7 @@ func (s *solver) tieTo(tie float64) {
 	copy(s.anchor, s.weights)
 	n := float64(s.n)
 	lure := sumAbs(s.linear)/n + s.costs + maxAbs(s.duals[s.k:])/10
-	least := cmp.Or(lure*n/s.size+1e-6*dot(s.volatility, s.volatility)/n, 1)
+	least := cmp.Or(lure*n/s.size+1e-6*kernel.LongDot(s.volatility, s.volatility)/n, 1)
 	for i, volatility := range s.volatility {
 		variance := volatility * volatility
 		if s.specific[i] > variance/100 {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -119,7 +120,7 @@ func (p Problem) shortfall(ctx context.Context, f *form, rules []int) string {
 		wanted = p.Distances[d].Max
 	} else {
 		l := p.Limits[rule]
-		if wanted = l.Upper; dot(l.Coefficients, sample.Weights) < l.Lower {
+		if wanted = l.Upper; kernel.LongDot(l.Coefficients, sample.Weights) < l.Lower {
 			sign, wanted = -1, l.Lower
 		}
 		for _, a := range l.Coefficients {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // finish clears away dust, and returns the solution if it is optimal for the form as it was given.
@@ -69,7 +71,7 @@ func (s *solver) miss() float64 {
 }
 
 func (s *solver) solution() *Solution {
-	objective := dot(s.values[:s.k], s.values) / 2
+	objective := kernel.LongDot(s.values[:s.k], s.values) / 2
 	for i, w := range s.weights {
 		objective += s.specific[i]*(w-s.center[i])*(w-s.center[i])/2 + s.linear[i]*w
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -79,7 +80,7 @@ func mandate(r *rand.Rand, model *risk.Model, kind string) Problem {
 	}
 	for j := 1; j < k; j++ {
 		row := mat.Col(nil, j, model.Exposures)
-		at := dot(row, benchmark)
+		at := kernel.LongDot(row, benchmark)
 		p.Limits = append(p.Limits, Limit{fmt.Sprint("factor ", j), row, at - 0.01, at + 0.01})
 	}
 	return p
@@ -128,7 +129,7 @@ func awkward(r *rand.Rand, most int, reckless bool) (Problem, []float64) {
 				row = filled(n, func(i int) float64 { return a[i] + b[i] })
 			}
 		}
-		at := dot(row, point)
+		at := kernel.LongDot(row, point)
 		l := Limit{Name: fmt.Sprint("limit ", j), Coefficients: row, Lower: at - room(), Upper: at + room()}
 		l.Lower, l.Upper = min(l.Lower, l.Upper), max(l.Lower, l.Upper)
 		p.Limits = append(p.Limits, l)

@@ -97,7 +97,7 @@ func (r *reduced) bind(j int, side, over float64) {
 		row[a] = curvature[other]
 	}
 	r.forward(row[:last])
-	row[last] = math.Sqrt(math.Abs(curvature[j]-dot(row[:last], row)) + r.noise[j])
+	row[last] = math.Sqrt(math.Abs(curvature[j]-kernel.LongDot(row[:last], row)) + r.noise[j])
 	r.active, r.over, r.sides[j] = append(r.active, j), append(r.over, over), side
 }
 
@@ -120,7 +120,7 @@ func (r *reduced) release(place int) {
 // forward divides x, which has an element for each active limit, by the Cholesky factor.
 func (r *reduced) forward(x []float64) {
 	for a, row := range r.lower[:len(x)] {
-		x[a] = (x[a] - dot(x[:a], row)) * (1 / row[a])
+		x[a] = (x[a] - kernel.LongDot(x[:a], row)) * (1 / row[a])
 	}
 }
 

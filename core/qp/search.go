@@ -1,6 +1,10 @@
 package qp
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"hyfa.dev/hyfa/core/kernel"
+)
 
 // search moves the duals along the step to about the top of the dual objective.
 // The objective's slope, which starts at gain, falls piecewise linearly. Stopping where it is not yet negative
@@ -60,7 +64,7 @@ func (s *solver) try(share float64, assets []int) float64 {
 		k := &s.kinks[d]
 		k.price = s.distances[d].Cost + (s.duals[s.rows.Rows+d] + share*k.change)
 	}
-	fall := share * dot(s.step[:s.k], s.step)
+	fall := share * kernel.LongDot(s.step[:s.k], s.step)
 	for _, i := range assets {
 		w, push := s.weights[i], s.push[i]
 		for d := range s.kinks {

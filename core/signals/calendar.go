@@ -73,10 +73,17 @@ var intervals = map[Every]struct {
 	EveryYear:    {1, time.Time.Year},
 }
 
-// Separates reports whether the dates of two periods lie in different intervals.
-func (e Every) Separates(a, b time.Time) bool {
-	of := intervals[e].of
-	return of == nil || of(a) != of(b)
+// Opens reports whether a period is the first of its interval. It may be the one that is due after the panel's last,
+// and must not be the panel's first.
+func (e Every) Opens(p *data.Panel, period int) bool {
+	of, before := intervals[e].of, p.Dates[period-1]
+	switch {
+	case of == nil:
+		return true
+	case period < len(p.Dates):
+		return of(before) != of(p.Dates[period])
+	}
+	return !p.Intraday() && of(before) != of(nextDue(p, before))
 }
 
 // Ends returns the last period of each interval that is over. e must be one of the frequencies.

@@ -48,7 +48,7 @@ func (c *cholesky) factor(matrix kernel.Matrix, rows []int, shift float64) {
 		inverse := 1 / pivot[k]
 		for _, i := range c.dependent {
 			row := c.lower.Row(i)
-			row[k] = (column[i] - dot(pivot[:k], row)) * inverse
+			row[k] = (column[i] - kernel.LongDot(pivot[:k], row)) * inverse
 			left[i] -= row[k] * row[k]
 		}
 	}
@@ -59,7 +59,7 @@ func (c *cholesky) solve(right []float64) []float64 {
 	z, x := make([]float64, len(c.independent)), make([]float64, c.lower.Rows)
 	for k, j := range c.independent {
 		row := c.lower.Row(j)
-		z[k] = (right[j] - dot(z[:k], row)) / row[k]
+		z[k] = (right[j] - kernel.LongDot(z[:k], row)) / row[k]
 	}
 	for k, j := range slices.Backward(c.independent) {
 		row := c.lower.Row(j)

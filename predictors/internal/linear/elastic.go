@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // ElasticNet minimises, over n rows,
@@ -102,7 +104,7 @@ func (d *descent) leap() (blocked bool) {
 	for _, j := range d.factored.dependent {
 		// Collinear features can trade weight without changing the fit, and do so if that lowers the penalty.
 		trade := d.factored.null(j)
-		if cost := dot(signs, trade); math.Abs(cost) > 1e-9 {
+		if cost := kernel.LongDot(signs, trade); math.Abs(cost) > 1e-9 {
 			floats.Scale(-cost, trade)
 			return d.advance(trade, math.Inf(1))
 		}

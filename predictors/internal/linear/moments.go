@@ -86,7 +86,7 @@ func (f *fold) add(origin []float64, products kernel.Matrix) {
 func (f *fold) miss(w []float64) (squares float64) {
 	for j, v := range w {
 		if row := f.within.Row(j); v != 0 {
-			squares += v * (2*dot(w[:j], row) + v*row[j] - 2*row[len(w)])
+			squares += v * (2*kernel.LongDot(w[:j], row) + v*row[j] - 2*row[len(w)])
 		}
 	}
 	return squares
@@ -145,6 +145,8 @@ func (m *moments) spread() (sum float64) {
 	return cmp.Or(sum, 1)
 }
 
-func (m *moments) intercept(w []float64) float64 { return m.mean[m.features] - dot(w, m.mean) }
+func (m *moments) intercept(w []float64) float64 {
+	return m.mean[m.features] - kernel.LongDot(w, m.mean)
+}
 
 func (m *moments) finite() bool { return m.spread()+m.variance(m.features) < math.Inf(1) }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"hyfa.dev/hyfa/core/kernel"
 )
 
 // mostComponents is the most that validation tries. By then the fit is close to least squares.
@@ -62,20 +64,20 @@ func (c *components) add() bool {
 			blend[j] = v / c.variance(j)
 		}
 	}
-	size := dot(blend, c.unexplained)
+	size := kernel.LongDot(blend, c.unexplained)
 	for k, earlier := range c.blends {
-		floats.AddScaled(blend, -dot(c.loadings[k], blend), earlier)
+		floats.AddScaled(blend, -kernel.LongDot(c.loadings[k], blend), earlier)
 	}
 	for j := range loading {
-		loading[j] = dot(blend, c.row(j))
+		loading[j] = kernel.LongDot(blend, c.row(j))
 	}
-	variance := dot(blend, loading)
+	variance := kernel.LongDot(blend, loading)
 	if size <= exhausted*c.variance(c.features) || variance <= collinear*size {
 		return false
 	}
 	floats.Scale(1/math.Sqrt(variance), blend)
 	floats.Scale(1/math.Sqrt(variance), loading)
-	slope := dot(blend, c.unexplained)
+	slope := kernel.LongDot(blend, c.unexplained)
 	floats.AddScaled(c.w, slope, blend)
 	floats.AddScaled(c.unexplained, -slope, loading)
 	c.blends, c.loadings = append(c.blends, blend), append(c.loadings, loading)

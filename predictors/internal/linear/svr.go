@@ -55,7 +55,7 @@ func (s SVR) Fit(ctx context.Context, t risk.Training, learnt target.Options) (r
 		return risk.Trained{}, errNoReturns
 	}
 	m.stack(1)
-	if m.spread = spreadOf(m.engine, m.features); !(m.spread+dot(m.y, m.y) < math.Inf(1)) {
+	if m.spread = spreadOf(m.engine, m.features); !(m.spread+kernel.LongDot(m.y, m.y) < math.Inf(1)) {
 		return risk.Trained{}, errOverflow
 	}
 
@@ -208,7 +208,8 @@ func (m *machine) validate(ctx context.Context, settings []setting) setting {
 // It overwrites the forecasts.
 func absoluteMiss(forecasts, y []float64) (sum float64) {
 	misses := floats.SubTo(forecasts, y, forecasts)
-	median := misses[new(target.Sorter).Order(misses)[len(misses)/2]]
+	_, sorted := new(kernel.Sorter).Sort(misses)
+	median := sorted[len(sorted)/2]
 	for _, miss := range misses {
 		sum += math.Abs(miss - median)
 	}

@@ -194,7 +194,7 @@ func (t *tube) newton(s sample) (direction []float64, start float64) {
 	}
 	t.factored.factor(curvature, upTo(columns), t.width/t.c)
 	direction = t.factored.solve(downhill)
-	return direction, -dot(direction, downhill) / t.width
+	return direction, -kernel.LongDot(direction, downhill) / t.width
 }
 
 // search returns a multiple of the direction at which the loss has nearly stopped falling, and is not yet rising.
@@ -204,7 +204,8 @@ func (t *tube) search(s sample, direction, moves []float64, start float64) float
 		return 0
 	}
 	// The slope, over c, of the penalty and of the rows outside the sample is base + length·growth.
-	base, growth := dot(t.w, direction)/t.c-dot(t.pull, direction), dot(direction, direction)/t.c
+	base := kernel.LongDot(t.w, direction)/t.c - kernel.LongDot(t.pull, direction)
+	growth := kernel.LongDot(direction, direction) / t.c
 	for i, p := range s.pieces {
 		base += float64(p/beyond) * moves[i]
 	}

@@ -32,7 +32,7 @@ func newWaves(features, count int, gamma float64, seed uint64) *waves {
 		for j := range direction {
 			direction[j] = rng.NormFloat64()
 		}
-		length := math.Sqrt(2 * gamma * dot(direction, direction))
+		length := math.Sqrt(2 * gamma * kernel.LongDot(direction, direction))
 		basis = extend(basis, direction)
 		for j, v := range direction {
 			w.directions.Set(j, k, length*v)

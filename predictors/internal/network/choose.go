@@ -87,12 +87,7 @@ func newValidation(window []risk.CrossSection, s samples) (v validation) {
 	_, later := target.Split(window, heldShare)
 	first := s.count()
 	for _, section := range later {
-		size := 0
-		for _, r := range section.Returns {
-			if !math.IsNaN(r) {
-				size++
-			}
-		}
+		size := target.Known(section)
 		if first -= size; size > 0 {
 			v.sizes = append(v.sizes, size)
 		}

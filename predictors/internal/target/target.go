@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -47,11 +48,11 @@ func (o Options) Apply(window []risk.CrossSection) ([]risk.CrossSection, Units) 
 	}
 	learnt := slices.Clone(returns)
 	var count, sum, cross, squares float64
-	var sorter Sorter
+	var sorter kernel.Sorter
 	from := 0
 	for _, to := range groupEnds(window) {
 		given, values := returns[from:to], learnt[from:to]
-		order := sorter.Order(given)
+		order, _ := sorter.Sort(given)
 		if o.Target == Rank {
 			rank(values, given, order)
 		} else {

@@ -86,19 +86,3 @@ func TestSplitHoldsOutLaterDatesThatHaveReturns(t *testing.T) {
 		}
 	}
 }
-
-func TestOrderAgreesWithSorting(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	want := []float64{0, math.Copysign(0, -1), 1e300, -1e300, 1e-300, -1e-300, 2e300}
-	for range 500 {
-		want = append(want, random.NormFloat64(), 1+random.Float64()*1e-12, float64(random.IntN(3)))
-	}
-	values := append(slices.Clone(want), nan)
-	var got []float64
-	for _, i := range new(Sorter).Order(values) {
-		got = append(got, values[i])
-	}
-	if slices.Sort(want); !slices.Equal(got, want) {
-		t.Error("the order is not ascending")
-	}
-}

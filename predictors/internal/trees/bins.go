@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
-	"hyfa.dev/hyfa/predictors/internal/target"
 )
 
 const (
@@ -32,13 +31,14 @@ func (o Options) cut(ctx context.Context, e *kernel.Engine, seen observations) (
 	features, sampled := make([]feature, len(limits)), sampleOf(x)
 	work := len(x) * len(features) * 64
 	e.Parallel(work, (len(features)+7)/8, func(task int) {
-		var sorter target.Sorter
+		var sorter kernel.Sorter
 		sample := make([]float64, len(sampled))
 		for column := 8 * task; column < min(8*task+8, len(features)) && ctx.Err() == nil; column++ {
 			for i, row := range sampled {
 				sample[i] = limits[column].clamp(row[column])
 			}
-			features[column] = feature{column, edgesOf(sample, sorter.Order(sample), o.Bins), make([]uint8, len(x))}
+			_, sorted := sorter.Sort(sample)
+			features[column] = feature{column, edgesOf(sorted, o.Bins), make([]uint8, len(x))}
 		}
 	})
 	features = slices.DeleteFunc(features, func(f feature) bool { return len(f.edges) == 0 })
@@ -73,18 +73,18 @@ func sampleOf(x [][]float64) [][]float64 {
 
 // edgesOf gives each value a bin of its own if there are enough, and otherwise shares the values about equally.
 // An edge lies midway between two values. A value that would fill a bin, as 0 does for the missing, stands alone.
-func edgesOf(values []float64, order []int32, bins int) (edges []float64) {
-	ends := make([]int, 0, len(order)) // of the runs of equal values
-	for k := range order {
-		if k+1 == len(order) || values[order[k]] != values[order[k+1]] {
+func edgesOf(sorted []float64, bins int) (edges []float64) {
+	ends := make([]int, 0, len(sorted)) // of the runs of equal values
+	for k := range sorted {
+		if k+1 == len(sorted) || sorted[k] != sorted[k+1] {
 			ends = append(ends, k+1)
 		}
 	}
 	start := 0
 	for run := 0; run+1 < len(ends) && bins > 1; run++ {
-		end, left := ends[run], len(order)-start
+		end, left := ends[run], len(sorted)-start
 		if len(ends)-run <= bins || max(end-start, ends[run+1]-end)*bins >= left {
-			below, above := values[order[end-1]], values[order[end]]
+			below, above := sorted[end-1], sorted[end]
 			edges = append(edges, min(below/2+above/2, math.Nextafter(above, below)))
 			start, bins = end, bins-1
 		}
