@@ -12,6 +12,7 @@ import (
 	"hyfa.dev/hyfa/core/optimize"
 	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 // Optimization is the job that chooses the best portfolios under a mandate. Its outcome is an *Optimized.
@@ -60,6 +61,7 @@ type optimizer struct {
 	expected   *expectations // may be nil
 	forecaster *forecaster   // may be nil; it gives the expectations once it has run
 	benchmark  *benchmark    // may be nil
+	breaches   breaches
 }
 
 func (job Optimization) plan(ctx context.Context, o Orchestrator, j *prepared) (work, error) {
@@ -119,7 +121,10 @@ func (z *optimizer) run(ctx context.Context, o Orchestrator, warn func(string)) 
 		warn(fmt.Sprintf("%s has no expected return for up to %d of the assets that can be bought; "+
 			"those get the mean of the others", e.path, e.mostMissing))
 	}
-	z.outcome.warnOfBrokenLimits(warn)
+	if b := z.breaches; b.rebalances > 0 {
+		warn(fmt.Sprintf("%s gave way to drift or halts in %d of %d rebalances, most of all %s",
+			near.List(b.names), b.rebalances, len(z.outcome.Rebalances), b.account))
+	}
 	return &z.outcome, err
 }
 
@@ -164,6 +169,7 @@ func (z *optimizer) decide(ctx context.Context, t turn) (_ order, err error) {
 	if err != nil {
 		return order{}, err
 	}
+	z.breaches.note(choice, z.panel.Dates[t.row-1])
 	z.outcome.Expected = append(z.outcome.Expected, choice.Expected)
 	z.outcome.Usage = append(z.outcome.Usage, choice.Usage)
 	return order{portfolio.Hold(assets, choice.Weights), reference.Clone(), choice.Risk}, nil

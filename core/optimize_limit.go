@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -105,22 +106,27 @@ func (l limiter) at(t turn, assets []int, model *risk.Model) (limits []optimize.
 	return limits, nil
 }
 
-// warnOfBrokenLimits tells of the rebalances that had to trade more than the job allows.
-func (o *Optimized) warnOfBrokenLimits(warn func(string)) {
-	var worst optimize.Usage
-	count, date := 0, ""
-	for k, r := range o.Rebalances {
-		for _, u := range o.Usage[k] {
-			if u.Broken == nil {
-				continue
-			}
-			if count++; u.Value > worst.Value {
-				worst, date = u, data.FormatDate(r.Decided)
-			}
+// breaches is what a job's limits have had to give way by.
+type breaches struct {
+	names      []string
+	rebalances int
+	most       float64
+	account    string // of the largest
+}
+
+func (b *breaches) note(choice *optimize.Choice, decided time.Time) {
+	counted := 0
+	for _, u := range choice.Usage {
+		if choice.Conflict == nil || u.Breach() == 0 {
+			continue
+		}
+		if counted = 1; !slices.Contains(b.names, u.Name) {
+			b.names = append(b.names, u.Name)
+		}
+		if u.Breach() > b.most {
+			b.most, b.account = u.Breach(), fmt.Sprintf("%s by %.3g at the close of %s, when %v",
+				u.Name, u.Breach(), data.FormatDate(decided), choice.Conflict)
 		}
 	}
-	if count > 0 {
-		warn(fmt.Sprintf("%s gave way to drift in %d of %d rebalances, most at the close of %s, when %v",
-			worst.Name, count, len(o.Rebalances), date, worst.Broken))
-	}
+	b.rebalances += counted
 }

@@ -146,7 +146,11 @@ func countKnown(returns []float64) int {
 	return len(slices.DeleteFunc(slices.Clone(returns), math.IsNaN))
 }
 
-func (k *tracker) firstLearnt(row int) int { return max(0, row-cmp.Or(k.outcome.Job.Window, row)) }
+// firstLearnt returns the first row that a trade before the given one learns from.
+func (k *tracker) firstLearnt(row int) int {
+	job := k.outcome.Job
+	return max(row-cmp.Or(job.Window, row), job.Method.FirstRead(k.index[:row]))
+}
 
 func (k *tracker) decide(ctx context.Context, t turn) (order, error) {
 	job, first := k.outcome.Job, k.firstLearnt(t.row)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/backtest"
@@ -86,7 +87,9 @@ func (j *prepared) newDesk(ctx context.Context, job Job, t Trading) (*desk, erro
 func (d *desk) schedule(first, end int) {
 	d.rows, d.end = []int{first}, end
 	for row := first + d.RebalanceEvery; d.RebalanceEvery > 0 && row < end; row += d.RebalanceEvery {
-		d.rows = append(d.rows, row)
+		if slices.Contains(d.market().Statuses(row), portfolio.Eligible) { // or else all that is held is frozen
+			d.rows = append(d.rows, row)
+		}
 	}
 }
 

@@ -34,6 +34,8 @@ type Choice struct {
 	Risk     float64 // the standard deviation of one period's return, less the benchmark's
 	Expected float64 // its mean; NaN without expected returns
 	Usage    []Usage // of the mandate's gross and turnover limits, and then the situation's
+
+	Conflict *qp.Conflict // why limits had to give way; usually nil
 }
 
 // Usage is where a portfolio stands against a limit.
@@ -41,11 +43,18 @@ type Usage struct {
 	Name            string
 	Value, Min, Max float64 // an open side is infinite
 	Binding         bool
-	Broken          *qp.Conflict // why the limit had to give way; usually nil
+}
+
+// Breach returns how far the value lies beyond the limit, or 0 if no further than rounding takes it.
+func (u Usage) Breach() float64 {
+	if breach := max(u.Min-u.Value, u.Value-u.Max); breach > 10*rounding {
+		return breach
+	}
+	return 0
 }
 
 // Solve returns the best portfolio that the mandate allows. If it allows none, the error is a *qp.Conflict.
-// But where drift has broken other limits by more than MaxTurnover can undo, that gives way by as little as will do.
+// But once the holdings have Drifted, limits give way to halts and MaxTurnover to drift, by as little as will do.
 func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Choice, error) {
 	p := qp.Problem{Risk: s.Risk, Center: s.Benchmark}
 	m.addBounds(&p, s)
@@ -55,28 +64,31 @@ func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Cho
 	m.addLimits(&p, s)
 	m.addObjective(&p, s)
 	solution, err := qp.Solve(ctx, e, p)
-	broken, _ := errors.AsType[*qp.Conflict](err)
-	if broken != nil && m.limitsTurnover(s) {
-		solution, err = stretchTurnover(ctx, e, p, broken, s.Drifted)
+	conflict, _ := errors.AsType[*qp.Conflict](err)
+	if conflict != nil {
+		solution, err = m.giveWay(ctx, e, p, s, conflict)
 	}
 	if err != nil {
 		return nil, err
 	}
 	active := less(solution.Weights, s.Benchmark)
-	c := &Choice{Weights: solution.Weights, Risk: math.Sqrt(s.Risk.Variance(active)), Expected: math.NaN()}
+	c := &Choice{
+		Weights: solution.Weights, Risk: math.Sqrt(s.Risk.Variance(active)), Expected: math.NaN(), Conflict: conflict,
+	}
 	if s.Expected != nil {
 		c.Expected = kernel.Dot(s.Expected, active)
 	}
 	use := func(name string, value, low, high float64) {
-		const near = 1e-8
-		c.Usage = append(c.Usage, Usage{name, value, low, high, value < low+near || value > high-near, nil})
+		c.Usage = append(c.Usage, Usage{name, value, low, high, value < low+rounding || value > high-rounding})
+	}
+	if invested := valueOr(m.Invested, 1); p.Limits[0].Lower != invested { // it has given way
+		use("invested", p.Limits[0].Lower, invested, invested)
 	}
 	if m.MaxGross != nil {
 		use("max_gross", norm(c.Weights), math.Inf(-1), *m.MaxGross)
 	}
 	if m.limitsTurnover(s) {
 		use("max_turnover", norm(less(c.Weights, s.Held))/2, math.Inf(-1), *m.MaxTurnover)
-		c.Usage[len(c.Usage)-1].Broken = broken
 	}
 	for _, l := range s.Limits {
 		use(l.Name, kernel.Dot(l.Exposures, active), valueOr(l.Min, math.Inf(-1)), valueOr(l.Max, math.Inf(1)))
@@ -84,17 +96,25 @@ func (m Mandate) Solve(ctx context.Context, e *kernel.Engine, s Situation) (*Cho
 	return c, nil
 }
 
+// bounds returns those of an asset that can be bought.
+func (m Mandate) bounds(s Situation, asset int) (lower, upper float64) {
+	lower, upper = m.MinWeight, valueOr(m.MaxWeight, math.Inf(1))
+	if band := m.MaxActiveWeight; band != nil {
+		return max(lower, s.Benchmark[asset]-*band), min(upper, s.Benchmark[asset]+*band)
+	}
+	return lower, upper
+}
+
 func (m Mandate) addBounds(p *qp.Problem, s Situation) {
 	top, band := valueOr(m.MaxWeight, math.Inf(1)), valueOr(m.MaxActiveWeight, math.Inf(1))
 	p.Lower, p.Upper = make([]float64, len(s.Held)), make([]float64, len(s.Held))
+	frozen := 0.0
 	for i, status := range s.Statuses {
 		switch status {
 		case portfolio.Halted:
-			p.Lower[i], p.Upper[i] = s.Held[i], s.Held[i]
+			p.Lower[i], p.Upper[i], frozen = s.Held[i], s.Held[i], frozen+math.Abs(s.Held[i])
 		case portfolio.Eligible:
-			if p.Lower[i], p.Upper[i] = m.MinWeight, top; m.MaxActiveWeight != nil {
-				p.Lower[i], p.Upper[i] = max(m.MinWeight, s.Benchmark[i]-band), min(top, s.Benchmark[i]+band)
-			}
+			p.Lower[i], p.Upper[i] = m.bounds(s, i)
 		}
 	}
 	p.LowerName, p.UpperName = spell("min_weight", m.MinWeight), "the weights that cannot be bought"
@@ -106,12 +126,6 @@ func (m Mandate) addBounds(p *qp.Problem, s Situation) {
 		}
 	case m.MaxWeight != nil:
 		p.UpperName = spell("max_weight", top)
-	}
-	frozen := 0.0
-	for i, status := range s.Statuses {
-		if status == portfolio.Halted {
-			frozen += math.Abs(s.Held[i])
-		}
 	}
 	if frozen > 0 {
 		p.LowerName += fmt.Sprintf(" (with %.4g frozen in halted assets)", frozen)

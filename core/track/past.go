@@ -20,6 +20,15 @@ type past struct {
 	active  kernel.Matrix // the returns over the index's; zero if missing
 }
 
+// FirstRead returns the first of an index's periods that the method reads. A Problem may leave out those before it.
+func (m Method) FirstRead(index []float64) int {
+	periods := Problem{Index: index}.usable()
+	if m == Cluster || m == Lasso || len(periods) <= reach {
+		return 0
+	}
+	return periods[len(periods)-reach]
+}
+
 func newPast(p Problem) past {
 	periods := p.usable()
 	periods = plausible(p, periods[max(0, len(periods)-reach):])
