@@ -32,18 +32,21 @@ func (j *prepared) refuseForesight(view *data.View, setting string) error {
 	}
 	var problems []error
 	for _, f := range found {
-		span := fmt.Sprintf("over about the next %d periods", f.Periods)
-		switch {
-		case f.Skip > 0:
-			span = "of the period after next"
-		case f.Periods == 0:
-			span = "up to its next rows"
-		case f.Periods == 1:
-			span = "of the next period"
-		}
-		problems = append(problems, fmt.Errorf("the exposure %q is really the return %s (rank correlation %.2f), "+
-			"which was not known on its date; remove the column, or leave it out with %s",
-			f.Name, span, f.Correlation, setting))
+		problems = append(problems, fmt.Errorf("the exposure %q is really %s; remove the column, or leave it out with %s",
+			f.Name, laterReturn(f), setting))
 	}
 	return errors.Join(problems...)
+}
+
+func laterReturn(f data.Foresight) string {
+	span := fmt.Sprintf("over about the next %d periods", f.Periods)
+	switch {
+	case f.Skip > 0:
+		span = "of the period after next"
+	case f.Periods == 0:
+		span = "up to its next rows"
+	case f.Periods == 1:
+		span = "of the next period"
+	}
+	return fmt.Sprintf("the return %s (rank correlation %.2f), which was not known on its date", span, f.Correlation)
 }

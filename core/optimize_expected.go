@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/portfolio"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/internal/near"
@@ -65,8 +67,8 @@ func (f *forecaster) expectations() (*expectations, error) {
 	for _, forecast := range f.result.All.Forecasts {
 		// An asset that a forecast lacks must not keep an older one, which has another level.
 		s := data.Matched{Date: forecast.Made, Assets: all, Values: slices.Repeat([]float64{math.NaN()}, len(all))}
-		for i, asset := range forecast.Assets {
-			s.Values[asset] = forecast.Returns[i] / forecast.Periods
+		for i, expected := range forecast.Expected() {
+			s.Values[forecast.Assets[i]] = expected / forecast.Periods
 		}
 		p.snapshots, p.rows = append(p.snapshots, s), append(p.rows, forecast.Row)
 	}
@@ -80,7 +82,7 @@ func (d *desk) readExpected(ctx context.Context, job Job, spec ExpectedReturns) 
 		return data.ReadPositions(ctx, spec.Positions, block...)
 	})
 	if err == nil {
-		err = d.checkKnown(p, block)
+		err = cmp.Or(d.checkKnown(p, block), risk.Blame(d.checkDated(p), block, "path"))
 	}
 	if err != nil {
 		return nil, err
@@ -90,6 +92,45 @@ func (d *desk) readExpected(ctx context.Context, job Job, spec ExpectedReturns) 
 		e.scale /= 100
 	}
 	return e, risk.Blame(e.checkSize(d), block, "periods")
+}
+
+// checkDated refuses a file that holds later returns, and warns of one that stops early, as is done for exposures.
+func (d *desk) checkDated(p positions) error {
+	if !p.dated {
+		return nil
+	}
+	view, err := d.panel.ViewOf(p.sample())
+	if err != nil {
+		return err
+	}
+	if found := view.Foresight(sameReturns); found != nil {
+		return fmt.Errorf("what %s expects is really %s; date each forecast by the close at which it was made",
+			p.path, laterReturn(found[0]))
+	}
+	raw := view.Raw()
+	for row := p.rows[0]; row <= d.rows[len(d.rows)-1]; row++ {
+		raw.MoveBefore(row)
+	}
+	if since, stale := raw.Columns[0].Stale(); stale {
+		d.warnf("%s has no new rows after %s, so later trades rest on old forecasts",
+			p.path, data.FormatDate(d.panel.Dates[since-1]))
+	}
+	return nil
+}
+
+// sample returns some of each date's values as a block of exposures.
+func (p positions) sample() *data.Computed {
+	const most = 128
+	block, values := &data.Computed{Standardize: data.AsGiven, Columns: []string{"expected"}}, []float64(nil)
+	for _, s := range p.snapshots {
+		var assets []int
+		for i := 0; i < len(s.Assets); i += (len(s.Assets) + most - 1) / most {
+			assets, values = append(assets, s.Assets[i]), append(values, s.Values[i])
+		}
+		block.Dates, block.Assets = append(block.Dates, s.Date), append(block.Assets, assets)
+	}
+	block.Values = kernel.Matrix{Rows: len(values), Cols: 1, Stride: 1, Data: values}
+	return block
 }
 
 // checkSize refuses forecasts so large that they can only be for a longer time, or in percent.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -135,7 +136,7 @@ func TestLaterDataChangeNoEarlierForecast(t *testing.T) {
 		job.Top = 2
 		want, got := predicted(t, original.study(t), job), predicted(t, altered.study(t), job)
 		for k, f := range want.All.Forecasts {
-			same := slices.Equal(got.All.Forecasts[k].Returns, f.Returns) &&
+			same := slices.Equal(got.All.Forecasts[k].Expected(), f.Expected()) &&
 				slices.Equal(got.Top.Forecasts[k].Returns, want.Top.Forecasts[k].Returns)
 			rt.Equal(t, fmt.Sprint("whether forecast ", k, " of ", name, " stands"), same, f.Row <= cut)
 		}
@@ -190,6 +191,12 @@ func TestSeveralPredictorsAreAveragedAndCompared(t *testing.T) {
 	contest := predict.Compare([]*predict.Result{a.Result, late.Result})[0]
 	rt.Equal(t, "the dates shared", contest.RankIC.Periods, 4)
 	rt.Near(t, "the lead", contest.RankIC.Mean, lead, 1e-15)
+
+	job.Rebalance.Periods = 2
+	slow := predicted(t, plant(13, 40, 1).study(t), job)
+	contest = predict.Compare([]*predict.Result{a.Result, slow.Result})[0]
+	rt.Equal(t, "the rank ICs compared over other spans", contest.RankIC.Periods, 0)
+	rt.Equal(t, "the returns compared", contest.LongShort.Periods, 3)
 }
 
 func TestForecastsFeedTheOptimiser(t *testing.T) {
@@ -200,7 +207,11 @@ func TestForecastsFeedTheOptimiser(t *testing.T) {
 	results, err := orchestrator(t, 2).Run(t.Context(), study)
 	rt.Check(t, err)
 	forecasts := results.Jobs[1].Outcome.(*core.Predicted).All.Forecasts
-	file := &core.ExpectedReturns{Positions: byAsset(t, "alpha", forecasts[len(forecasts)-1].Returns), Periods: every}
+	last := forecasts[len(forecasts)-1]
+	rt.Equal(t, "the scale before any evidence", forecasts[0].Scale, 0.5)
+	rt.Near(t, "the scale of forecasts that mostly come true", last.Scale, 0.75, 0.2)
+	floats.Scale(last.Scale, last.Returns) // their mean does not move a portfolio whose sum is fixed
+	file := &core.ExpectedReturns{Positions: byAsset(t, "alpha", last.Returns), Periods: every}
 	want, _ := runJob[core.Optimized](t, study, core.Optimization{Name: "o", Expected: file})
 	wantClose(t, dense(results.Jobs[0].Outcome.(*core.Optimized).Rebalances[0]), dense(want.Rebalances[0]), 1e-10)
 

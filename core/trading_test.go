@@ -134,6 +134,25 @@ func TestMeanVarianceIsTheTextbooks(t *testing.T) {
 	rt.Fails(t, jobError(t, study, job), "has no", "for any asset")
 }
 
+func TestExpectedReturnsAreCheckedAsExposuresAre(t *testing.T) {
+	study := tradingStudy(t, nil)
+	job := func(ahead, end int) core.Optimization {
+		lines := []string{"date,asset,alpha"}
+		for row, date := range study.Panel.Dates[:end] {
+			for i, r := range study.Panel.Returns.Row(row + ahead) {
+				lines = append(lines, fmt.Sprintf("%s,a%d,%v", data.FormatDate(date), i, r/100))
+			}
+		}
+		expected := &core.ExpectedReturns{Source: fileOf(t, lines...)}
+		return core.Optimization{Name: "j", Trading: monthly(study), Expected: expected}
+	}
+	rt.Fails(t, jobError(t, study, job(1, periods-1)), "expected_returns", "really the return of the next period")
+	for end, stale := range map[int]bool{periods: false, firstHeld: true} {
+		_, warnings := runJob[core.Optimized](t, study, job(0, end))
+		rt.Equal(t, "the warning", strings.Contains(fmt.Sprint(warnings), "rest on old forecasts"), stale)
+	}
+}
+
 func TestEveryLimitHoldsAtEveryRebalance(t *testing.T) {
 	study := tradingStudy(t, func(returns *mat.Dense) {
 		for row := range periods {
@@ -266,6 +285,15 @@ func TestJobsFreezeAHaltedHolding(t *testing.T) {
 		rt.Equal(t, "the halted weights", []float64{r.After.Of(0), r.After.Of(3)}, []float64{r.Before.Of(0), r.Before.Of(3)})
 		rt.Near(t, "the sum", floats.Sum(r.After.Weights), 1, 1e-10)
 	}
+}
+
+func TestARebalanceIsSkippedIfNothingTrades(t *testing.T) {
+	study := tradingStudy(t, func(returns *mat.Dense) {
+		returns.SetRow(firstHeld+9, slices.Repeat([]float64{math.NaN()}, assets))
+	})
+	got, _ := runJob[core.Optimized](t, study, core.Optimization{Name: "j", Trading: monthly(study)})
+	rt.Equal(t, "the second trade", got.Rebalances[1].First, study.Panel.Dates[firstHeld+20])
+	rt.Equal(t, "the periods held", len(got.Ledger.Dates), periods-firstHeld)
 }
 
 func TestTrackFindsAnIndexOfTwo(t *testing.T) {

@@ -41,6 +41,16 @@ func (p *Panel) AddComputed(c *Computed) error {
 	return nil
 }
 
+// ViewOf returns a view of a block that is p's only one, and leaves p as it is.
+func (p *Panel) ViewOf(c *Computed) (*View, error) {
+	own := p.Apart()
+	own.blocks = nil
+	if err := own.AddComputed(c); err != nil {
+		return nil, err
+	}
+	return own.Columns(nil)
+}
+
 // Intraday reports whether some day has several periods.
 func (p *Panel) Intraday() bool { return p.intraday }
 

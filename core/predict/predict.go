@@ -132,13 +132,14 @@ type Series struct {
 
 // Forecast is what was expected of one cross-section.
 type Forecast struct {
-	Row     int       // the first that it covers
-	Made    time.Time // the close before that
-	First   time.Time // that row's date; zero if it has not come
-	Periods float64   // that it is meant to cover: the mean span of those that it was learnt from
+	Row, End int       // it is scored on the rows Row, …, End−1
+	Made     time.Time // the close before those
+	First    time.Time // the date of Row; zero if it has not come
+	Periods  float64   // that it is meant to cover: the mean span of those that it was learnt from
 
 	Assets  []int
 	Returns []float64
+	Scale   float64 // the share of their differences that is to be expected, by how earlier forecasts came true
 
 	Features []int                // that were used; nil is all
 	Chosen   []map[string]float64 // by each predictor; nil unless they were trained for it
@@ -183,7 +184,7 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 			return nil, err
 		}
 	}
-	r.Warnings = w.warnings
+	r.Warnings = append(w.warnings, w.stale()...)
 	r.Portfolios, err = r.sortPortfolios(ctx, &s)
 	return r, err
 }

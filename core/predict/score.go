@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
@@ -60,11 +59,10 @@ func meanReturn(g rank.Group, returns []float64) float64 {
 
 // sortPortfolios tests the forecasts as any factor is tested.
 func (r *Result) sortPortfolios(ctx context.Context, s *Setup) (*factortest.Result, error) {
-	// No file's column can have these names.
-	block := &data.Computed{Name: "\x00", Standardize: data.AsGiven, Columns: []string{"\x00all"}}
+	block := &data.Computed{Standardize: data.AsGiven, Columns: []string{"all"}}
 	series := []*Series{&r.All}
 	if r.Top != nil {
-		block.Columns, series = append(block.Columns, "\x00top"), append(series, r.Top)
+		block.Columns, series = append(block.Columns, "top"), append(series, r.Top)
 	}
 	rows := 0
 	for _, f := range r.All.Forecasts {
@@ -81,69 +79,14 @@ func (r *Result) sortPortfolios(ctx context.Context, s *Setup) (*factortest.Resu
 		}
 	}
 	test := factortest.Setup{
-		Panel: s.Panel.Apart(), Tape: s.Tape, Market: s.Market, First: s.Rows[s.First], End: s.End,
+		Panel: s.Panel, Tape: s.Tape, Market: s.Market, First: s.Rows[s.First], End: s.End,
 		MarketValues: s.MarketValues, Workers: s.Workers,
 	}
-	if err := test.Panel.AddComputed(block); err != nil {
+	var err error
+	if test.Factors, err = s.Panel.ViewOf(block); err != nil {
 		return nil, err
 	}
-	// The settings have been checked, and the names are there.
-	test.Settings, _ = s.sorts().Resolve(len(series), s.Panel.PeriodsPerYear)
-	test.Factors, _ = test.Panel.Columns([]string{block.Name})
-	test.Controls, _ = test.Panel.Columns([]string{})
-	result, err := factortest.Run(ctx, test)
-	for k := 0; err == nil && k < len(series); k++ {
-		result.Factors[k].Name = result.Factors[k].Name[1:]
-	}
-	return result, err
-}
-
-// Contest is one result's lead over another, on the dates that they share.
-type Contest struct {
-	A, B      int // indexes of the results
-	RankIC    factortest.Estimate
-	LongShort factortest.Estimate // of each period's return, equally weighted and after costs
-}
-
-// Compare tests each pair of results once, with p values that allow for the number of pairs.
-func Compare(results []*Result) (contests []Contest) {
-	for a, first := range results {
-		for b := a + 1; b < len(results); b++ {
-			second := results[b]
-			x, y := first.Portfolios.Factors[0].Sorts[0].LongShort, second.Portfolios.Factors[0].Sorts[0].LongShort
-			contests = append(contests, Contest{
-				A: a, B: b, RankIC: lead(first.All.rankICs(), second.All.rankICs()),
-				LongShort: lead(dated{x.Dates, x.Net}, dated{y.Dates, y.Net}),
-			})
-		}
-	}
-	var ics, spreads []*factortest.Estimate
-	for i := range contests {
-		ics, spreads = append(ics, &contests[i].RankIC), append(spreads, &contests[i].LongShort)
-	}
-	factortest.Adjust(ics, len(contests))
-	factortest.Adjust(spreads, len(contests))
-	return contests
-}
-
-type dated struct {
-	dates  []time.Time
-	values []float64
-}
-
-func (s Series) rankICs() (d dated) {
-	for _, f := range s.Forecasts {
-		d.dates, d.values = append(d.dates, f.Made), append(d.values, f.RankIC)
-	}
-	return d
-}
-
-func lead(a, b dated) factortest.Estimate {
-	var differences []float64
-	for i, date := range a.dates {
-		if j, shared := slices.BinarySearchFunc(b.dates, date, time.Time.Compare); shared {
-			differences = append(differences, a.values[i]-b.values[j])
-		}
-	}
-	return factortest.Mean(differences)
+	test.Settings, _ = s.sorts().Resolve(len(series), s.Panel.PeriodsPerYear) // they have been checked
+	test.Controls = test.Factors.Without(test.Factors)
+	return factortest.Run(ctx, test)
 }

@@ -11,6 +11,7 @@ import (
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 // walk is what the passes through one Setup share.
@@ -58,6 +59,7 @@ func (w *walk) pass(
 		round.Sections = append(round.Sections, section)
 	}
 	var ics []float64
+	var past record
 	for k := w.First; k < len(w.Rows); k++ {
 		present := w.at(k)
 		if round.Sections, round.Train = append(round.Sections, present), (k-w.First)%w.RefitEvery == 0; round.Train {
@@ -76,10 +78,11 @@ func (w *walk) pass(
 		for feature, score := range scores[1:] {
 			without[feature] = append(without[feature], score)
 		}
-		f.Score = scores[0]
+		f.Score, f.Scale = scores[0], past.scale()
 		s.Forecasts, ics = append(s.Forecasts, f), append(ics, f.RankIC)
 		if round.Sections = nil; k+1 < len(w.Rows) {
 			round.Returns = w.labels(k, f.Assets)
+			past.add(f.Returns, round.Returns)
 		}
 		if err := context.Cause(ctx); err != nil {
 			return s, nil, err
@@ -95,7 +98,7 @@ func (w *walk) pass(
 // forecast asks about the k-th cross-section, which ends the round.
 func (w *walk) forecast(ctx context.Context, e ensemble, round session.Round, k int) (Forecast, error) {
 	present := round.Sections[len(round.Sections)-1]
-	f := Forecast{Row: w.Rows[k], Made: present.Date, Assets: present.Assets, Features: round.Use}
+	f := Forecast{Row: w.Rows[k], End: w.until(k), Made: present.Date, Assets: present.Assets, Features: round.Use}
 	if f.Periods = w.periods(k); f.Row < len(w.Panel.Dates) {
 		f.First = w.Panel.Dates[f.Row]
 	}
@@ -116,4 +119,18 @@ func (w *walk) forecast(ctx context.Context, e ensemble, round session.Round, k 
 		}
 	}
 	return f, nil
+}
+
+// stale warns of the features whose rows stop well before the last pass did.
+func (w *walk) stale() []string {
+	var names []string
+	for _, column := range w.raw.Columns {
+		if _, stale := column.Stale(); stale {
+			names = append(names, column.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{near.List(names) + ": the rows stop well before the forecasts do, so later ones rest on old values"}
 }

@@ -105,6 +105,7 @@ func (r predictReport) addSummary(to *jobsJSON) {
 	}
 	summary["predictors"], summary["chosen"] = r.predictors(), r.lastChosen()
 	summary["against"], summary["importance"] = against, importance
+	summary["scale"] = number(r.All.Forecasts[len(r.All.Forecasts)-1].Scale)
 	if r.Top != nil {
 		top := r.seriesJSON(1, *r.Top)
 		top["features"], summary["top"] = list(r.named(r.Top.Forecasts[len(r.Top.Forecasts)-1].Features)), top
@@ -197,6 +198,7 @@ func (p predicted) latestFile(format Format) File {
 func (p predicted) scoresFile(format Format) File {
 	columns := []column{
 		{"date", dateType}, {"assets", intType}, {"rank_ic", floatType}, {"long_short", floatType}, {"chosen", textType},
+		{"scale", floatType},
 	}
 	if p.Top != nil {
 		columns = append(columns,
@@ -204,7 +206,8 @@ func (p predicted) scoresFile(format Format) File {
 	}
 	return format.file(p.Job.Name+"_"+scoresTable, columns, func(yield func([]any) bool) {
 		for k, f := range p.All.Forecasts {
-			row := []any{f.First, len(f.Assets), f.RankIC, f.LongShort, strings.ReplaceAll(pairs(p.chosen(f)), "\u00a0", "")}
+			chosen := strings.ReplaceAll(pairs(p.chosen(f)), "\u00a0", "")
+			row := []any{f.First, len(f.Assets), f.RankIC, f.LongShort, chosen, f.Scale}
 			if p.Top != nil {
 				top := p.Top.Forecasts[k]
 				row = append(row, top.RankIC, top.LongShort, strings.Join(p.named(top.Features), ";"))
@@ -222,7 +225,9 @@ func (r predictReport) standings() (header []string, rows [][]string) {
 		against, both := "best", p.longShort()
 		if i > 0 {
 			c := r.lead(i, 0).RankIC
-			if against = fixed(c.Mean, 4) + " ± " + fixed(c.Stderr, 4); !(c.Holm < backtest.Significance) {
+			if against = fixed(c.Mean, 4) + " ± " + fixed(c.Stderr, 4); c.Periods == 0 {
+				against = "other spans"
+			} else if !(c.Holm < backtest.Significance) {
 				against += "*"
 			}
 		}
