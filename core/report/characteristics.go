@@ -31,14 +31,10 @@ func CharacteristicFiles(c *core.Characteristics, format Format) (files []File) 
 			columns = append(columns, column{name, floatType})
 		}
 		files = append(files, format.file(characteristicsTable(block.Name), columns, func(yield func([]any) bool) {
-			row, cells := 0, make([]any, len(columns))
+			row := 0
 			for i, date := range block.Dates {
 				for _, asset := range block.Assets[i] {
-					cells[0], cells[1] = date, c.Assets[asset]
-					for j, value := range block.Values.Row(row) {
-						cells[2+j] = value
-					}
-					if row++; !yield(cells) {
+					if row++; !yield([]any{date, c.Assets[asset], floatCells(block.Values.Row(row - 1))}) {
 						return
 					}
 				}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"runtime"
-	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
@@ -15,10 +14,12 @@ import (
 
 // sheet is some whole rows of a table, and their text once ready is signalled.
 type sheet struct {
-	cells []any
+	cells []any // each row ends in an endOfRow
 	text  bytes.Buffer
 	ready chan struct{}
 }
+
+type endOfRow struct{}
 
 // writeCSV spells sheets side by side, and writes them in order: a model's residuals take longer than its fit.
 func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
@@ -40,17 +41,20 @@ func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 		failure <- err
 	}()
 	send := func(s *sheet) {
-		go s.spell(len(columns))
+		go s.spell()
 		spelling <- s
 	}
 	s := <-free
 	for _, c := range columns {
 		s.cells = append(s.cells, c.name)
 	}
+	s.cells = append(s.cells, endOfRow{})
+	size := 0
 	for row := range rows {
-		if s.cells = append(s.cells, row...); len(s.cells) >= cellsPerSheet {
+		s.cells = append(append(s.cells, row...), endOfRow{})
+		if size += len(columns); size >= cellsPerSheet {
 			send(s)
-			s = <-free
+			s, size = <-free, 0
 		}
 	}
 	send(s)
@@ -58,31 +62,37 @@ func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 	return <-failure
 }
 
-func (s *sheet) spell(width int) {
+func (s *sheet) spell() {
 	quoter := csv.NewWriter(&s.text) // which cannot fail
 	text := func(cell string) {
 		_ = quoter.Write([]string{cell})
 		quoter.Flush()
 		s.text.Truncate(s.text.Len() - len("\n"))
+		s.text.WriteByte(',')
 	}
-	for row := range slices.Chunk(s.cells, width) {
-		for i, cell := range row {
-			if i > 0 {
-				s.text.WriteByte(',')
+	number := func(x float64) { s.text.Write(append(appendExact(s.text.AvailableBuffer(), x), ',')) }
+	for _, cell := range s.cells {
+		switch v := cell.(type) {
+		case endOfRow:
+			s.text.Bytes()[s.text.Len()-1] = '\n' // in place of the last comma
+		case float64:
+			number(v)
+		case floatCells:
+			for _, x := range v {
+				number(x)
 			}
-			switch v := cell.(type) {
-			case float64:
-				s.text.Write(appendExact(s.text.AvailableBuffer(), v))
-			case nil:
-			case time.Time:
-				if !v.IsZero() {
-					s.text.WriteString(data.FormatDate(v))
-				}
-			default:
-				text(fmt.Sprint(v))
+		case nil:
+			s.text.WriteByte(',')
+		case time.Time:
+			if !v.IsZero() {
+				s.text.WriteString(data.FormatDate(v))
 			}
+			s.text.WriteByte(',')
+		case string:
+			text(v)
+		default:
+			text(fmt.Sprint(v))
 		}
-		s.text.WriteByte('\n')
 	}
 	s.cells = s.cells[:0]
 	s.ready <- struct{}{}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -54,46 +52,14 @@ var (
 	dateType  = parquet.TimestampAdjusted(parquet.Microsecond, false)
 )
 
+// floatCells stands in a row for as many cells as it has numbers, which spares wide tables an allocation for each.
+// It must not change once it is yielded.
+type floatCells []float64
+
 func (f Format) file(table string, columns []column, rows iter.Seq[[]any]) File {
 	write := writeCSV
 	if f == Parquet {
 		write = writeParquet
 	}
 	return File{Name: table + "." + string(f), Write: func(w io.Writer) error { return write(w, columns, rows) }}
-}
-
-// orderedGroup keeps its columns' order, where a parquet.Group sorts them by name.
-type orderedGroup struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (g orderedGroup) Fields() []parquet.Field { return g.fields }
-
-func writeParquet(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
-	group := orderedGroup{Group: parquet.Group{}}
-	for _, c := range columns {
-		if group.Group[c.name] != nil {
-			return fmt.Errorf("two columns are named %q, which Parquet does not allow", c.name)
-		}
-		group.Group[c.name] = parquet.Optional(c.node)
-		group.fields = slices.Concat(group.fields, parquet.Group{c.name: group.Group[c.name]}.Fields())
-	}
-	table := parquet.NewWriter(w, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy))
-	values := make(parquet.Row, len(columns))
-	for row := range rows {
-		for i, cell := range row {
-			if date, ok := cell.(time.Time); cell == nil || ok && date.IsZero() {
-				values[i] = parquet.NullValue().Level(0, 0, i)
-				continue
-			} else if ok {
-				cell = date.UnixMicro()
-			}
-			values[i] = parquet.ValueOf(cell).Level(0, 1, i)
-		}
-		if _, err := table.WriteRows([]parquet.Row{values}); err != nil {
-			return err
-		}
-	}
-	return table.Close()
 }

@@ -77,13 +77,12 @@ func labelledFile[Label any](
 		header = append(header, column{label, floatType})
 	}
 	return f.file(name, header, func(yield func([]any) bool) {
-		cells := make([]any, len(header))
 		for i, label := range rows {
-			cells[0] = label
-			for j := range columns {
-				cells[1+j] = at(i, j)
+			cells := make(floatCells, len(columns))
+			for j := range cells {
+				cells[j] = at(i, j)
 			}
-			if !yield(cells) {
+			if !yield([]any{label, cells}) {
 				return
 			}
 		}
