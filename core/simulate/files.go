@@ -1,13 +1,12 @@
 package simulate
 
 import (
+	"bufio"
 	"embed"
-	"encoding/csv"
 	"io"
-	"iter"
 	"math"
-	"slices"
 	"strconv"
+	"strings"
 	"text/template"
 	"time"
 )
@@ -45,55 +44,66 @@ func (m *Market) studyFile(templateName string, spec any, factors int) File {
 	}}
 }
 
-func csvFile(name string, rows iter.Seq[[]string]) File {
+// sheet is a CSV file that is being written. No label of a market needs quotes.
+type sheet struct {
+	out *bufio.Writer // which keeps its first error for Flush
+}
+
+func csvFile(name string, fill func(sheet)) File {
 	return File{Name: name, Write: func(w io.Writer) error {
-		table := csv.NewWriter(w)
-		for row := range rows {
-			if err := table.Write(row); err != nil {
-				return err
-			}
-		}
-		table.Flush()
-		return table.Error()
+		s := sheet{bufio.NewWriterSize(w, 1<<16)}
+		fill(s)
+		return s.out.Flush()
 	}}
 }
 
-func (m *Market) returnRows(yield func([]string) bool) {
-	more := yield(append([]string{"date"}, m.Assets...))
-	for t := 0; more && t < len(m.Dates); t++ {
-		more = yield(row(m.Returns.RawRowView(t), returnDigits, m.Dates[t].Format(time.DateOnly)))
+// labels writes a row of text.
+func (s sheet) labels(labels ...string) { s.row(nil, 0, labels...) }
+
+// row writes some labels, and then numbers to so many significant digits.
+func (s sheet) row(values []float64, digits int, labels ...string) {
+	line := append(s.out.AvailableBuffer(), strings.Join(labels, ",")...)
+	for _, value := range values {
+		if line = append(line, ','); !math.IsNaN(value) {
+			line = strconv.AppendFloat(line, value, 'g', digits, 64)
+		}
+	}
+	_, _ = s.out.Write(append(line, '\n'))
+}
+
+// wideFile is a table of dates × assets.
+func (m *Market) wideFile(name string, dates []time.Time, digits int, value func(t, asset int) float64) File {
+	return csvFile(name, func(s sheet) { m.writeWide(s, dates, digits, value) })
+}
+
+func (m *Market) writeWide(s sheet, dates []time.Time, digits int, value func(t, asset int) float64) {
+	s.labels(append([]string{"date"}, m.Assets...)...)
+	values := make([]float64, len(m.Assets))
+	for t, date := range dates {
+		for i := range values {
+			values[i] = value(t, i)
+		}
+		s.row(values, digits, date.Format(time.DateOnly))
 	}
 }
 
-func (m *Market) exposureRows(yield func([]string) bool) {
+func (m *Market) writeExposures(s sheet) {
 	firstColumn := 0
 	if m.Exposures[0].Date.IsZero() {
 		firstColumn = 1 // static exposures have no date
 	}
-	more := yield(append([]string{"date", "asset"}, m.Factors...)[firstColumn:])
+	s.labels(append([]string{"date", "asset"}, m.Factors...)[firstColumn:]...)
 	for _, known := range m.Exposures {
 		date := known.Date.Format(time.DateOnly)
-		for i := 0; more && i < len(m.Assets); i++ {
-			more = yield(row(known.Values.RawRowView(i), exposureDigits, date, m.Assets[i])[firstColumn:])
+		for i, asset := range m.Assets {
+			s.row(known.Values.RawRowView(i), exposureDigits, []string{date, asset}[firstColumn:]...)
 		}
 	}
 }
 
-func (m *Market) industryRows(yield func([]string) bool) {
-	more := yield([]string{"asset", "sector"})
-	for i := 0; more && i < len(m.Assets); i++ {
-		more = yield([]string{m.Assets[i], m.Industries[i]})
+func (m *Market) writeIndustries(s sheet) {
+	s.labels("asset", "sector")
+	for i, asset := range m.Assets {
+		s.labels(asset, m.Industries[i])
 	}
-}
-
-func row(values []float64, digits int, labels ...string) []string {
-	cells := slices.Grow(labels, len(values))
-	for _, value := range values {
-		if math.IsNaN(value) {
-			cells = append(cells, "")
-		} else {
-			cells = append(cells, strconv.FormatFloat(value, 'g', digits, 64))
-		}
-	}
-	return cells
 }

@@ -62,19 +62,6 @@ func (q *quotes) withGaps(random *rand.Rand) *quotes {
 	return gappy
 }
 
-// wideRows returns a table of dates × assets.
-func (q *quotes) wideRows(assets []string, value func(t, asset int) float64) func(func([]string) bool) {
-	return func(yield func([]string) bool) {
-		more, values := yield(append([]string{"date"}, assets...)), make([]float64, len(assets))
-		for t := 0; more && t < len(q.dates); t++ {
-			for i := range values {
-				values[i] = value(t, i)
-			}
-			more = yield(row(values, priceDigits, q.dates[t].Format(time.DateOnly)))
-		}
-	}
-}
-
 // status is 1 for trading, 0 in a halt, and NaN for an asset that is not listed.
 func (q *quotes) status(t, asset int) float64 {
 	switch {

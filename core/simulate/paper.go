@@ -82,8 +82,8 @@ func Paper(spec PaperSpec) (*Market, error) {
 	m.Exposures = []Exposures{{Values: given}}
 	m.files = func() []File {
 		return []File{
-			csvFile("returns.csv", m.returnRows),
-			csvFile("exposures.csv", m.exposureRows),
+			m.wideFile("returns.csv", m.Dates, returnDigits, m.Returns.At),
+			csvFile("exposures.csv", m.writeExposures),
 			m.studyFile("paper.hcl.tmpl", spec, paperBudget),
 		}
 	}

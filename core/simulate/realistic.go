@@ -105,12 +105,12 @@ func (m *Market) realisticFiles(spec RealisticSpec, factors int) []File {
 		traded = complete.withGaps(newStream(spec.Seed, gapStream))
 	}
 	files := []File{
-		csvFile("prices.csv", traded.wideRows(m.Assets, traded.prices.At)),
-		csvFile("styles.csv", m.exposureRows),
-		csvFile("sectors.csv", m.industryRows),
+		m.wideFile("prices.csv", traded.dates, priceDigits, traded.prices.At),
+		csvFile("styles.csv", m.writeExposures),
+		csvFile("sectors.csv", m.writeIndustries),
 	}
 	if spec.Gaps {
-		files = append(files, csvFile("status.csv", traded.wideRows(m.Assets, traded.status)))
+		files = append(files, m.wideFile("status.csv", traded.dates, priceDigits, traded.status))
 	}
 	if spec.Statements {
 		files, study = append(files, m.companyFiles(spec.Seed, complete, traded)...), "statements.hcl.tmpl"

@@ -42,6 +42,10 @@ var statementColumns = []string{
 	"operating_cash_flow", "net_cash_flow", "capex", "depreciation",
 }
 
+func columnOf(name string) int { return slices.Index(statementColumns, name) }
+
+var totalShares, bookEquity = columnOf("total_shares"), columnOf("equity")
+
 // company is an asset's books. Its market value follows the size style, and its book-to-market the value style.
 type company struct {
 	floating float64 // the share of its shares
@@ -51,25 +55,39 @@ type company struct {
 
 type filing struct {
 	end, announced time.Time
-	values         map[string]float64 // flows are for the year to date
+	values         []float64 // in the order of statementColumns; flows are for the year to date
+}
+
+// ratio wanders around its usual size.
+type ratio struct {
+	level float64 // the logarithm of the one over the other
+	begun bool
+}
+
+func (r *ratio) next(random *rand.Rand, usual, spread float64) float64 {
+	const persistence = 0.9
+	if shock := spread * random.NormFloat64(); r.begun {
+		r.level = persistence*r.level + math.Sqrt(1-persistence*persistence)*shock
+	} else {
+		r.level, r.begun = shock, true
+	}
+	return usual * math.Exp(r.level)
 }
 
 // bookkeeper draws one company's quarters.
 type bookkeeper struct {
 	random *rand.Rand
-	levels map[string]float64 // the logarithms of ratios against their usual size
+	ratios map[string]*ratio
 }
 
-// ratio draws the next value of a ratio that wanders around its usual size.
+// ratio draws the next value of the named one.
 func (b bookkeeper) ratio(name string, usual, spread float64) float64 {
-	const persistence = 0.9
-	level, seen := b.levels[name]
-	if shock := spread * b.random.NormFloat64(); seen {
-		b.levels[name] = persistence*level + math.Sqrt(1-persistence*persistence)*shock
-	} else {
-		b.levels[name] = shock
+	r := b.ratios[name]
+	if r == nil {
+		r = &ratio{}
+		b.ratios[name] = r
 	}
-	return usual * math.Exp(b.levels[name])
+	return r.next(b.random, usual, spread)
 }
 
 func (m *Market) newCompany(random *rand.Rand, asset int, complete, traded *quotes) *company {
@@ -78,7 +96,7 @@ func (m *Market) newCompany(random *rand.Rand, asset int, complete, traded *quot
 	if traded.first[asset] == 0 {
 		c.listed = c.listed.AddDate(0, 0, -random.IntN(7000))
 	}
-	books := bookkeeper{random, map[string]float64{}}
+	books := bookkeeper{random, map[string]*ratio{}}
 	shares := 5e7 * math.Exp(1.2*m.Exposures[0].Values.At(asset, sizeStyle))
 	var before map[string]float64
 	for month := 4; ; month += 3 {
@@ -104,7 +122,8 @@ func (m *Market) newCompany(random *rand.Rand, asset int, complete, traded *quot
 
 // quarter draws a quarter's statements, given the year's so far.
 func (b bookkeeper) quarter(equity, shares float64, before map[string]float64) map[string]float64 {
-	v := map[string]float64{"revenue": equity * b.ratio("revenue", 0.3, 0.4) * math.Exp(0.05*b.random.NormFloat64())}
+	v := make(map[string]float64, len(statementColumns))
+	v["revenue"] = equity * b.ratio("revenue", 0.3, 0.4) * math.Exp(0.05*b.random.NormFloat64())
 	for _, cost := range costs {
 		v[cost.name] = v["revenue"] * b.ratio(cost.name, cost.usual, 0.3-0.3*cost.usual)
 	}
@@ -143,24 +162,21 @@ func (c *company) file(random *rand.Rand, end time.Time, values map[string]float
 	if random.Float64() < lateReports {
 		days += 100
 	}
-	first := filing{end, end.AddDate(0, 0, days), map[string]float64{}}
-	for _, name := range statementColumns {
-		first.values[name] = values[name]
+	first := filing{end, end.AddDate(0, 0, days), make([]float64, len(statementColumns))}
+	for i, name := range statementColumns {
+		first.values[i] = values[name]
 		if name == "employees" && end.Month() != time.December || name == "depreciation" && end.Month()%6 != 0 {
-			first.values[name] = math.NaN()
+			first.values[i] = math.NaN()
 		}
 	}
 	c.filings = append(c.filings, first)
 	if random.Float64() < restatements {
-		second := filing{end, first.announced.AddDate(0, 0, 60+random.IntN(240)), map[string]float64{}}
+		second := filing{end, first.announced.AddDate(0, 0, 60+random.IntN(240)), slices.Clone(first.values)}
 		cut := 0.05 * random.Float64()
-		for _, name := range statementColumns {
-			second.values[name] = first.values[name]
-		}
 		for _, name := range []string{
 			"total_revenue", "revenue", "operating_profit", "pretax_profit", "net_profit", "equity", "total_assets",
 		} {
-			second.values[name] -= cut * first.values["revenue"]
+			second.values[columnOf(name)] -= cut * values["revenue"]
 		}
 		c.filings = append(c.filings, second)
 	}
@@ -171,19 +187,12 @@ func (c *company) asOf(date time.Time) filing {
 	return c.filings[sort.Search(len(c.filings), func(i int) bool { return c.filings[i].end.After(date) })-1]
 }
 
-func statementRows(assets []string, companies []*company) func(func([]string) bool) {
-	return func(yield func([]string) bool) {
-		more, values := yield(slices.Concat([]string{"asset", "period_end", "announced"}, statementColumns)), []float64{}
-		for i, c := range companies {
-			for _, f := range c.filings {
-				if values = values[:0]; !more || f.announced.After(lastDate) {
-					continue
-				}
-				for _, name := range statementColumns {
-					values = append(values, f.values[name])
-				}
-				more = yield(row(values, statementDigits, assets[i],
-					f.end.Format(time.DateOnly), f.announced.Format(time.DateOnly)))
+func (m *Market) writeStatements(s sheet, companies []*company) {
+	s.labels(slices.Concat([]string{"asset", "period_end", "announced"}, statementColumns)...)
+	for i, c := range companies {
+		for _, f := range c.filings {
+			if !f.announced.After(lastDate) {
+				s.row(f.values, statementDigits, m.Assets[i], f.end.Format(time.DateOnly), f.announced.Format(time.DateOnly))
 			}
 		}
 	}
