@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,10 +34,9 @@ func (o Orchestrator) Attribute(
 	}
 	err = o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
 		_, err := backtest.Issue(ctx, s, refits, func(row int, issued *backtest.Issued) error {
-			stretch, err := newStretch(issued, len(j.panel.Assets), blocks)
-			if stretch.First, stretch.End = row, min(row+c.RefitEvery, c.End); err == nil {
-				err = a.Add(stretch)
-			}
+			stretch := newStretch(issued, len(j.panel.Assets), blocks)
+			stretch.First, stretch.End = row, min(row+c.RefitEvery, c.End)
+			err := a.Add(stretch)
 			if s.Progress != nil {
 				s.Progress(stretch.End-c.First, c.End-c.First)
 			}
@@ -84,10 +82,10 @@ func (o Orchestrator) prepareAttribution(
 }
 
 // newStretch gives statistical factors one line, since no fit's are those of the next.
-func newStretch(issued *backtest.Issued, assets int, blocks map[string]string) (s attribution.Stretch, err error) {
+func newStretch(issued *backtest.Issued, assets int, blocks map[string]string) (s attribution.Stretch) {
 	s.Assets = slices.DeleteFunc(risk.FullSet(assets).Candidates, func(asset int) bool { return !issued.Covers(asset) })
 	if s.Model = issued.Over(s.Assets); s.Model.Covariance != nil {
-		return s, errors.New("a full covariance has no factors to attribute a return to")
+		s.Model = attribution.OneFactor(s.Model.Covariance, saved.MarketGroup)
 	}
 	for i, group := range factorGroups(blocks, s.Model) {
 		line := attribution.Factor{Name: s.Model.Factors[i], Group: group}
@@ -96,5 +94,5 @@ func newStretch(issued *backtest.Issued, assets int, blocks map[string]string) (
 		}
 		s.Factors = append(s.Factors, line)
 	}
-	return s, nil
+	return s
 }

@@ -59,8 +59,6 @@ func (f *riskFlags) attribute(cmd *cobra.Command, found *report.Risk, files asse
 	case f.past.skip || !hasPast && f.past.study == "" && f.past.from == "":
 	case !hasPast:
 		obstacle = f.holdings.Path + " has no earlier dates"
-	case model.Covariance != nil:
-		obstacle = "the model has a full covariance, and no factors"
 	default:
 		found.Past, obstacle, err = f.past.walk(cmd, model)
 	}

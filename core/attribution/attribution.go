@@ -66,20 +66,18 @@ type Attributor struct {
 	result              Result
 	holdings, benchmark *portfolio.Follower
 
-	value     float64         // of the portfolio
-	badPrints map[[2]int]bool // by row and asset
-	misprints []string        // those that were held
+	value     float64       // of the portfolio
+	badPrints map[int][]int // the assets, by row
+	misprints []string      // those that were held
 }
 
 // New returns an Attributor of a request that has a [Request.Span].
 func New(past Past, r Request) (a *Attributor, err error) {
 	assets := past.Market.Assets
-	a = &Attributor{Past: past, value: 1, badPrints: map[[2]int]bool{}}
+	a = &Attributor{Past: past, value: 1, badPrints: map[int][]int{}}
 	a.result = Result{Request: r, Assets: assets, Portfolio: newBook(len(assets))}
-	for _, c := range past.Tape.Changes {
-		if c.Kind == screen.BadPrint {
-			a.badPrints[[2]int{firstRowFrom(past.Market.Dates, c.From), slices.Index(assets, c.Asset)}] = true
-		}
+	for _, bad := range past.Tape.BadPrints {
+		a.badPrints[bad.Period] = append(a.badPrints[bad.Period], bad.Asset)
 	}
 	if a.holdings, err = a.follow(r.Holdings); err == nil && r.Benchmark != nil {
 		a.result.Active = newBook(len(assets))
@@ -116,9 +114,9 @@ func (a *Attributor) Add(stretch Stretch) error {
 }
 
 func (a *Attributor) noteMisprints(row int, held portfolio.Holdings) {
-	for cell := range a.badPrints {
-		if cell[0] == row && held.Of(cell[1]) != 0 {
-			a.misprints = append(a.misprints, a.Market.Assets[cell[1]]+" on "+data.FormatDate(a.Market.Dates[row]))
+	for _, asset := range a.badPrints[row] {
+		if held.Of(asset) != 0 {
+			a.misprints = append(a.misprints, a.Market.Assets[asset]+" on "+data.FormatDate(a.Market.Dates[row]))
 		}
 	}
 }

@@ -103,6 +103,7 @@ func TestNoPartDependsOnLaterReturns(t *testing.T) {
 	r := attribution.Request{Holdings: record(attribution.AtClose, on(49, 0.6, 0.4), on(60, 0, 0.5, 0.5)), To: dates[99]}
 	for _, model := range []core.Model{
 		{Estimator: session.Choice{Name: "adaptive"}},
+		{Estimator: session.Choice{Name: "ledoit_wolf"}},
 		{
 			Estimator: session.Choice{Name: "hfa", Options: risk.Options{"factors": 3}},
 			Selector:  &session.Choice{Name: "greedy"},
@@ -133,6 +134,15 @@ func TestAPlantedFactorReturnAndAPlantedPickAreToldApart(t *testing.T) {
 	rt.Equal(t, "the second factor", result.Factors[1].Group, "given")
 	rt.Near(t, "its part", result.Portfolio.Last().Factors[1], 0.002*market.Exposures.At(0, 1), 2e-4)
 	rt.Near(t, "the pick", result.Portfolio.Last().Specific, 0.01, 5e-4)
+}
+
+func TestAFullCovarianceHasTheMarketAsItsFactor(t *testing.T) {
+	// Equal weights have the variance (4 + 2·1 + 9) / 4, and the covariances (4 + 1) / 2 and (1 + 9) / 2.
+	m := attribution.OneFactor(mat.NewSymDense(2, []float64{4, 1, 1, 9}), "market")
+	got := slices.Concat(m.Exposures.RawMatrix().Data, m.FactorCovariance.RawSymmetric().Data, m.Specific)
+	if want := []float64{2. / 3, 4. / 3, 3.75, 7. / 3, 7. / 3}; !floats.EqualApprox(got, want, 1e-15) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestTheSpanWaitsForAModelAndForTheBenchmark(t *testing.T) {

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"math"
+	"sort"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
@@ -15,7 +16,9 @@ func (t *Tape) Known(panel *data.Panel, first, end int, assets []int) kernel.Mat
 	for i, asset := range assets {
 		places[asset] = i + 1
 	}
-	for _, a := range t.Amendments {
+	// No period is amended before its own close.
+	since := sort.Search(len(t.Amendments), func(i int) bool { return t.Amendments[i].Known >= first })
+	for _, a := range t.Amendments[since:] {
 		if a.Known >= end {
 			break
 		}
