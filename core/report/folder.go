@@ -31,7 +31,7 @@ const (
 type Folder struct {
 	dir    string
 	unlock func()
-	saved  []byte // the state's file, as State read it
+	saved  [sha256.Size]byte // the checksum that ends the state's file, as State read it
 }
 
 // OpenFolder makes dir if need be, waits until no other process has it open, and clears away what killed ones left.
@@ -90,13 +90,13 @@ func (f *Folder) State() (*state.State, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	f.saved = file
 	s, err := state.Parse(file)
 	if errors.Is(err, state.ErrDamaged) {
 		return nil, fmt.Errorf("%s: %w; put back a copy, or remove it to start afresh", path, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	f.saved = [sha256.Size]byte(file[len(file)-sha256.Size:])
 	return s, nil
 }
 
@@ -125,9 +125,8 @@ func (f *Folder) lacks(want state.File) bool {
 func (f *Folder) Save(u *core.Updated, format Format) error {
 	stateFile := []File{{Name: StateName, Write: u.State.Write}}
 	if u.Fitted == nil {
-		next := bytes.NewBuffer(make([]byte, 0, len(f.saved)))
-		if err := u.State.Write(next); err != nil || bytes.Equal(next.Bytes(), f.saved) {
-			return err
+		if u.State.Checksum() == f.saved {
+			return nil
 		}
 		return Write(f.dir, stateFile)
 	}

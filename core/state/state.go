@@ -48,15 +48,25 @@ func (s *State) Date() time.Time { return s.Ledger.Dates[len(s.Ledger.Dates)-1] 
 // Write writes the state in the present version. Equal states give equal bytes.
 func (s *State) Write(w io.Writer) error {
 	hash := sha256.New()
-	out := io.MultiWriter(w, hash)
-	if _, err := fmt.Fprintf(out, heading, FormatVersion); err != nil {
-		return err
-	}
-	if err := codec.Write(out, s.pass); err != nil {
+	if err := s.writeBody(io.MultiWriter(w, hash)); err != nil {
 		return err
 	}
 	_, err := w.Write(hash.Sum(nil))
 	return err
+}
+
+// Checksum returns the bytes that [State.Write] ends with.
+func (s *State) Checksum() [sha256.Size]byte {
+	hash := sha256.New()
+	_ = s.writeBody(hash) // which cannot fail
+	return [sha256.Size]byte(hash.Sum(nil))
+}
+
+func (s *State) writeBody(w io.Writer) error {
+	if _, err := fmt.Fprintf(w, heading, FormatVersion); err != nil {
+		return err
+	}
+	return codec.Write(w, s.pass)
 }
 
 // Parse reads a state of the present version or any earlier one.
