@@ -9,7 +9,7 @@ import (
 	"hyfa.dev/hyfa/core/kernel"
 )
 
-// resumeGrid completes a grid from the source's shelf, if it has one, and leaves a copy there.
+// resumeGrid completes a grid from the source's shelf, if it has one, and leaves it there.
 func (r *reader) resumeGrid(g *grid) error {
 	s := r.shelf
 	if s == nil {
@@ -29,8 +29,10 @@ func (r *reader) resumeGrid(g *grid) error {
 		scales = g.rebase(old, added)
 	}
 	*s.next = Archived{
-		Source: s.next.Source, Dates: g.dates, Columns: g.assets, Values: g.values.Clone(),
-		Intraday: g.intraday, Scales: scales,
+		Source: s.next.Source, Dates: g.dates, Columns: g.assets, Values: g.values, Intraday: g.intraday, Scales: scales,
+	}
+	if s == s.returns { // whose numbers are converted in place
+		g.values = g.values.Clone()
 	}
 	return nil
 }
@@ -72,9 +74,9 @@ func (r *reader) checkSequel(g *grid) error {
 
 // skipsAPeriod reports whether two dates are further apart than usual, and not just by a night or a weekend.
 func skipsAPeriod(from, to time.Time, periodsPerYear float64) bool {
-	next := calendarDay(from).Add(day)
-	for periodsPerYear != 365 && (next.Weekday() == time.Saturday || next.Weekday() == time.Sunday) {
-		next = next.Add(day)
+	next := nextWeekday(calendarDay(from))
+	if periodsPerYear == 365 {
+		next = calendarDay(from).Add(day)
 	}
 	return next.Before(calendarDay(to)) && float64(dayNumber(to)-dayNumber(from)) > 1.25*365/periodsPerYear
 }

@@ -48,11 +48,10 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		return err
 	}
 	values, latest := kernel.NewMatrix(len(p.Dates), len(p.Assets)), slices.Repeat([]float64{math.NaN()}, len(p.Assets))
-	known := func(row int) time.Time { return p.knownFrom(g.dates[row]).AddDate(0, 0, spec.Lag) }
-	renewed := NewBits(len(p.Dates), len(p.Assets))
+	known, renewed := p.knownDates(g.dates, spec.Lag), NewBits(len(p.Dates), len(p.Assets))
 	latestRows, row, expired := make([]int, len(p.Assets)), 0, 0
 	for t, date := range p.Dates {
-		for ; row < len(g.dates) && !known(row).After(date); row++ {
+		for ; row < len(g.dates) && !known[row].After(date); row++ {
 			for column, value := range g.values.Row(row) {
 				if asset := assets[column]; asset >= 0 && !math.IsNaN(value) {
 					latest[asset], latestRows[asset] = value, row
@@ -60,7 +59,7 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 				}
 			}
 		}
-		for ; spec.MaxAge > 0 && expired < row && !known(expired).AddDate(0, 0, spec.MaxAge).After(date); expired++ {
+		for ; spec.MaxAge > 0 && expired < row && !known[expired].AddDate(0, 0, spec.MaxAge).After(date); expired++ {
 			for asset, latestRow := range latestRows {
 				if latestRow == expired {
 					latest[asset] = math.NaN()
@@ -71,7 +70,7 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 	}
 	p.fields = append(p.fields, field{spec.Name, values, renewed})
 	last, end := len(g.dates)-1, p.Dates[len(p.Dates)-1]
-	if spec.MaxAge == 0 && last > 1 && end.Sub(known(last)) > overdue(g.dates) {
+	if spec.MaxAge == 0 && last > 1 && end.Sub(known[last]) > overdue(g.dates) {
 		p.warnf("%s stops on %s, well before the returns do; add rows, or set max_age so that its last values expire",
 			g.name, FormatDate(g.dates[last]))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"time"
 
 	"hyfa.dev/hyfa/core/data/table"
 	"hyfa.dev/hyfa/core/kernel"
@@ -86,7 +87,9 @@ func (f *fileReader) readWideExposure(ctx context.Context, name string) (*blockR
 	}
 	rows := &blockRows{names: []string{name}}
 	rows.origin = origin{p.name, func(i int) string { return p.row(i / p.values.Cols) }}
-	var values []float64
+	cells := p.values.Rows * p.values.Cols
+	rows.assets, rows.dates = make([]string, 0, cells), make([]time.Time, 0, cells)
+	values := make([]float64, 0, cells)
 	for row := range p.values.Rows {
 		date, assets := p.keys(row)
 		rows.assets, values = append(rows.assets, assets...), append(values, p.values.Row(row)...)

@@ -54,6 +54,22 @@ func isMidnight(t time.Time) bool {
 	return hour == 0 && minute == 0 && second == 0 && t.Nanosecond() == 0
 }
 
+func isWeekend(date time.Time) bool {
+	return date.Weekday() == time.Saturday || date.Weekday() == time.Sunday
+}
+
+func nextWeekday(date time.Time) time.Time {
+	for date = date.Add(day); isWeekend(date); {
+		date = date.Add(day)
+	}
+	return date
+}
+
+func endsMonth(date time.Time) bool { return date.Add(day).Day() == 1 }
+
+// Month counts calendar months from January of the year 0.
+func Month(date time.Time) int { return 12*date.Year() + int(date.Month()) - 1 }
+
 // calendar counts the periods of each day.
 type calendar struct {
 	days    []int64 // ascending, as dayNumber counts them

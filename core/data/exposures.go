@@ -28,9 +28,9 @@ func (p *Panel) addExposures(spec Block, rows keys, names []string, values kerne
 	if b.timeline, err = p.align(rows, spec.Lag); err != nil {
 		return err
 	}
-	filling := "each missing exposure is 0 after standardising"
+	filling := "models and predictors take each missing exposure as 0, after standardising"
 	if spec.Standardize == AsGiven {
-		filling = "each missing exposure is that date's median"
+		filling = "models and predictors take each missing exposure as that date's median"
 	}
 	p.warnOfUncovered(b.timeline, rows.origin, filling)
 	p.reportMissingExposures(b, names, rows.origin, filling)

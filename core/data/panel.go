@@ -45,6 +45,7 @@ type Panel struct {
 
 // Load reads and checks a study's files. Its errors are [risk.SettingError]s, joined if several blocks have one.
 func Load(ctx context.Context, spec Spec) (*Panel, error) {
+	ctx = expectReads(ctx, spec.Paths())
 	panel, err := loadReturns(ctx, spec.Returns)
 	if err != nil {
 		return nil, blameFile(err, "returns")

@@ -41,7 +41,8 @@ func Probe(ctx context.Context, spec Returns) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := r.openFile(paths[0])
+	ctx = expectReads(ctx, slices.Concat(paths[:1], paths, paths)) // for the role, the kind and the numbers
+	f, err := r.openFile(ctx, paths[0])
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ func readEach[T any](ctx context.Context, r *reader, read func(*fileReader) (T, 
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < len(paths) && stopped.Err() == nil; i++ {
 		group.Go(func() error {
-			if files[i], errs[i] = r.openFile(paths[i]); errs[i] == nil {
+			if files[i], errs[i] = r.openFile(ctx, paths[i]); errs[i] == nil {
 				results[i], errs[i] = read(files[i])
 			}
 			return errs[i]
@@ -105,8 +105,8 @@ func readEach[T any](ctx context.Context, r *reader, read func(*fileReader) (T, 
 	return results, nil
 }
 
-func (r *reader) openFile(path string) (*fileReader, error) {
-	file, err := r.open(path, cmp.Or(r.DateColumn, r.AssetColumn, r.Column))
+func (r *reader) openFile(ctx context.Context, path string) (*fileReader, error) {
+	file, err := r.open(ctx, path, cmp.Or(r.DateColumn, r.AssetColumn, r.Column))
 	if err != nil {
 		return nil, err
 	}

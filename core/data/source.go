@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"hyfa.dev/hyfa/core/data/table"
 )
 
 const maxFiles = 100_000
@@ -60,11 +58,4 @@ func Stem(path string) string {
 		return strings.TrimSuffix(unpacked, extension)
 	}
 	return name
-}
-
-func (s Source) open(path, heading string) (*table.Table, error) {
-	return table.Open(path, table.Options{
-		Encoding: s.Encoding, DateFormat: s.DateFormat, Decimal: s.Decimal, Sheet: s.Sheet, Table: s.Table,
-		RowLabels: s.RowLabels, ColumnLabels: s.ColumnLabels, Heading: heading,
-	})
 }

@@ -47,9 +47,6 @@ type Filing struct {
 // EndMonth returns the last month of a fiscal quarter, as [Month] counts them.
 func (r *Reports) EndMonth(quarter int) int { return 3*quarter + r.YearEnd - 1 }
 
-// Month counts calendar months from January of the year 0.
-func Month(date time.Time) int { return 12*date.Year() + int(date.Month()) - 1 }
-
 // Reports returns the panel's statements, by block.
 func (p *Panel) Reports() []*Reports { return p.reports }
 

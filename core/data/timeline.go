@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -30,6 +31,10 @@ type dating struct {
 	known time.Time // the earliest date of the panel that may see it
 }
 
+func (d *dating) compare(other *dating) int {
+	return cmp.Or(d.known.Compare(other.known), d.date.Compare(other.date))
+}
+
 // timeline is a block's entries, in the order in which they became known.
 type timeline []entry
 
@@ -40,21 +45,31 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 	}
 	index := indexOf(p.Assets)
 	entries := make(timeline, 0, len(rows.assets))
-	when := &dating{}
+	when, datings := &dating{}, map[time.Time]*dating{}
+	next := 0 // files mostly keep the order of the returns, which spares the look-up
 	for row, name := range rows.assets {
 		if name == "" {
 			return nil, namelessRow(rows.origin, row)
 		}
-		if asset, ok := index[name]; ok {
-			if rows.dates != nil && rows.dates[row] != when.date { // not Equal: the zone decides the day
-				when = &dating{rows.dates[row], p.knownFrom(rows.dates[row]).AddDate(0, 0, lag)}
+		asset, ok := next, next < len(p.Assets) && p.Assets[next] == name
+		if !ok {
+			if asset, ok = index[name]; !ok {
+				continue
 			}
-			entries = append(entries, entry{when, asset, row})
 		}
+		if rows.dates != nil && rows.dates[row] != when.date { // not Equal: the zone decides the day
+			if when = datings[rows.dates[row]]; when == nil {
+				when = &dating{date: rows.dates[row]}
+				datings[when.date] = when
+			}
+		}
+		entries, next = append(entries, entry{when, asset, row}), asset+1
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(a.known.Compare(b.known), a.date.Compare(b.date), a.asset-b.asset, a.row-b.row)
-	})
+	dates := slices.Collect(maps.Keys(datings))
+	for i, known := range p.knownDates(dates, lag) {
+		datings[dates[i]].known = known
+	}
+	entries.sort()
 	for i := 1; i < len(entries); i++ {
 		if a, b := entries[i-1], entries[i]; a.asset == b.asset && a.date.Equal(b.date) {
 			return nil, repeatedRow(rows, a, b)
@@ -63,17 +78,29 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 	return entries, checkIdentifiers(p.assetsWithout(entries), len(entries) > 0, rows, index)
 }
 
-// knownFrom returns when a row with this date counts as known. Beside intraday returns, a date without a time is
-// known only once its day is over.
-func (p *Panel) knownFrom(date time.Time) time.Time {
-	switch {
-	case !p.intraday:
-		return calendarDay(date)
-	case isMidnight(date):
-		return date.Add(day).UTC()
-	default:
-		return date.UTC()
+// sort gathers each date's entries first, since a file in order of assets would take a comparison sort far longer.
+func (t timeline) sort() {
+	compare := func(a, b entry) int {
+		if a.dating != b.dating {
+			if order := a.compare(b.dating); order != 0 {
+				return order
+			}
+		}
+		return cmp.Or(a.asset-b.asset, a.row-b.row)
 	}
+	if slices.IsSortedFunc(t, compare) {
+		return
+	}
+	byDate := map[*dating]timeline{}
+	for _, e := range t {
+		byDate[e.dating] = append(byDate[e.dating], e)
+	}
+	t = t[:0]
+	for _, when := range slices.SortedFunc(maps.Keys(byDate), (*dating).compare) {
+		slices.SortFunc(byDate[when], compare)
+		t = append(t, byDate[when]...)
+	}
+	slices.SortFunc(t, compare) // one instant may have been written in two zones
 }
 
 func namelessRow(from origin, row int) error {

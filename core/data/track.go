@@ -94,7 +94,7 @@ func newClock(p *Panel, g *grid) clock {
 	case perYear <= 12:
 		c.early = 10 * day // holidays may close a market well before the month ends
 		if c.alike {
-			c.spill = 3 * day // a row for a whole month bears its last day, which may be in a long weekend
+			c.spill = longWeekend
 		}
 	case perYear <= 52:
 		c.early = 3 * day

@@ -3,7 +3,6 @@ package data
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"hyfa.dev/hyfa/core/risk"
@@ -42,7 +41,8 @@ func (p *Panel) loadUniverse(ctx context.Context, spec Flags) error {
 			pieces = append(pieces, m.snapshots)
 		}
 		for _, s := range m.spells {
-			stays = append(stays, stay{s.asset, p.firstKnowing(s.start), p.firstFrom(calendarDay(s.end).Add(day))})
+			from, to := p.knownFrom(s.start), calendarDay(s.end).Add(day)
+			stays = append(stays, stay{s.asset, p.firstFrom(from), p.firstFrom(to)})
 		}
 	}
 	if pieces != nil {
@@ -68,8 +68,8 @@ type stay struct {
 // staysIn returns the runs of membership in snapshots, each of which holds until the next is known.
 func (p *Panel) staysIn(g *grid) []stay {
 	known := make([]int, len(g.dates), len(g.dates)+1)
-	for row, date := range g.dates {
-		known[row] = p.firstKnowing(date)
+	for row, date := range p.knownDates(g.dates, 0) {
+		known[row] = p.firstFrom(date)
 	}
 	known = append(known, len(p.Dates))
 	var stays []stay
@@ -112,14 +112,6 @@ func (p *Panel) setAbsent(stays []stay, path string) error {
 	}
 	p.Absent = member.negated()
 	return nil
-}
-
-// firstKnowing returns the first period at whose close a row with this date is known.
-func (p *Panel) firstKnowing(date time.Time) int { return p.firstFrom(p.knownFrom(date)) }
-
-func (p *Panel) firstFrom(date time.Time) int {
-	period, _ := slices.BinarySearchFunc(p.Dates, date, time.Time.Compare)
-	return period
 }
 
 func hasIntervals(header []string) bool {

@@ -117,7 +117,7 @@ func firstRow(sample [][]string) int {
 			return false
 		}
 		if dated && isWords(cells[0]) && !isMissing(cells[0]) {
-			return slices.ContainsFunc(cells[1:], func(cell string) bool { return isNumber(cell) && !isDigits(cell) })
+			return slices.ContainsFunc(cells[1:], func(cell string) bool { return IsNumber(cell) && !isDigits(cell) })
 		}
 		return isDate(cells[0]) || slices.ContainsFunc(cells[1:], isNumberOrMissing)
 	})
@@ -125,9 +125,9 @@ func firstRow(sample [][]string) int {
 
 func isProse(cell string) bool { return strings.ContainsAny(cell, " :#") }
 
-func isNumberOrMissing(cell string) bool { return isNumber(cell) || isMissing(cell) }
+func isNumberOrMissing(cell string) bool { return IsNumber(cell) || isMissing(cell) }
 
-func isValue(cell string) bool { return isNumber(cell) || isDate(cell) }
+func isValue(cell string) bool { return IsNumber(cell) || isDate(cell) }
 
 func (t *Table) isComment(r record) bool {
 	return strings.HasPrefix(r.text, "#") && !slices.ContainsFunc(t.delimiter.cells(r.text), isValue)
@@ -142,7 +142,7 @@ func (t *Table) dropFooter() {
 		if len(cells) == 0 {
 			continue
 		}
-		hasNumbers := slices.ContainsFunc(cells[1:], isNumber)
+		hasNumbers := slices.ContainsFunc(cells[1:], IsNumber)
 		switch {
 		case isValue(cells[0]):
 			return

@@ -35,12 +35,12 @@ func (t *Table) TextColumns(columns []int) []int {
 		if len(suspects) == 0 {
 			break
 		}
-		cells := t.cells(row)
+		cells := t.Cells(row)
 		suspects = slices.DeleteFunc(suspects, func(column int) bool {
 			if column >= len(cells) || isMissing(cells[column]) {
 				return false
 			}
-			hasWord[column] = hasWord[column] || !isNumber(cells[column])
+			hasWord[column] = hasWord[column] || !IsNumber(cells[column])
 			return !hasWord[column]
 		})
 	}
@@ -57,7 +57,7 @@ func (t *Table) isMostlyWords(column int) bool {
 	for code, cell := range cells.Values {
 		switch {
 		case isMissing(cell):
-		case isNumber(cell):
+		case IsNumber(cell):
 			numbers += counts[code]
 		default:
 			words += counts[code]
@@ -85,6 +85,9 @@ func (t *Table) fill(ctx context.Context, values kernel.Matrix, columns []int, u
 	}
 	if err := reader.findMark(); err != nil {
 		return err
+	}
+	for len(reader.slots) > 0 && reader.slots[len(reader.slots)-1] < 0 { // a row is read no further than it must be
+		reader.slots = reader.slots[:len(reader.slots)-1]
 	}
 	read := reader.read
 	if t.typed != nil {
@@ -163,7 +166,7 @@ func (r *rowReader) readCell(cell string) (float64, bool) {
 
 func (r *rowReader) notNumber(row, column int) error {
 	cell := r.cell(row, column)
-	if isNumber(cell) {
+	if IsNumber(cell) {
 		return risk.Blame(r.cellErrorf(row, column, "%q is not a number if the decimal mark is %q; "+
 			"use one mark throughout, and set decimal to it", cell, string(r.mark)), "decimal")
 	}

@@ -17,6 +17,9 @@ func isMissing(cell string) bool {
 	return slices.ContainsFunc(missingWords, func(word string) bool { return strings.EqualFold(cell, word) })
 }
 
+// IsBlank reports whether a cell is empty, or a mark for no value such as "--". NA may be a ticker, and is neither.
+func IsBlank(cell string) bool { return cell == "" || isMissing(cell) && !hasLetter(cell) }
+
 var missing = math.NaN()
 
 // isCRSPCode reports whether cell is one of the letters by which CRSP says why a return is missing.
@@ -38,8 +41,8 @@ func (t *Table) IsFlags(column int) bool {
 // isSentinel reports whether v is one of the numbers that stand for no value in research data.
 func isSentinel(v float64) bool { return v == -99.99 || v == -999 }
 
-// isNumber reports whether cell is a number with either decimal mark.
-func isNumber(cell string) bool {
+// IsNumber reports whether cell is a number with either decimal mark.
+func IsNumber(cell string) bool {
 	_, withPoint := parseNumber(cell, '.', Fractions)
 	if withPoint {
 		return true

@@ -67,5 +67,5 @@ func (t *Table) titleAbove(records []record, i int) string {
 func (t *Table) startsTable(records []record) bool {
 	names, row := t.delimiter.cells(records[0].text), t.delimiter.cells(records[1].text)
 	return len(names) > 1 && len(row) > 1 && !isValue(names[0]) && (isDate(row[0]) || isYear(row[0])) &&
-		!slices.ContainsFunc(names, func(name string) bool { return isNumber(name) && !isDigits(name) })
+		!slices.ContainsFunc(names, func(name string) bool { return IsNumber(name) && !isDigits(name) })
 }

@@ -59,7 +59,8 @@ type Table struct {
 	delimiter  delimiter
 	headerLine int
 	rows       []record
-	typed      []typedColumn // the cells of a binary format
+	typed      []typedColumn         // the cells of a binary format
+	coded      map[int]Coded[string] // of a shared table, by column, while its rows stay as they were opened
 }
 
 func (t *Table) warnf(format string, args ...any) {
@@ -104,7 +105,18 @@ func (t *Table) Reorder(order []int) {
 	for i, row := range order {
 		rows[i] = t.rows[row]
 	}
-	t.rows = rows
+	t.rows, t.coded = rows, nil
+}
+
+// Keep leaves only the rows of which keep is true, which is given each row's index as it was.
+func (t *Table) Keep(keep func(row int) bool) {
+	kept := make([]record, 0, len(t.rows))
+	for row, r := range t.rows {
+		if keep(row) {
+			kept = append(kept, r)
+		}
+	}
+	t.rows, t.coded = kept, nil
 }
 
 // Text returns a column's cells, without quotes and surrounding space.
@@ -119,13 +131,19 @@ func (t *Table) CodedText(column int) Coded[string] {
 	return cells
 }
 
-// codedCells returns a column's cells as parts of the file's text.
+// codedCells returns a column's cells as parts of the file's text. The caller may change the values, but not the codes.
 func (t *Table) codedCells(column int) Coded[string] {
 	const manyDates = 10_000 // all of which differ, unless the table is long
+	if known, ok := t.coded[column]; ok {
+		return Coded[string]{slices.Clone(known.Values), known.Codes}
+	}
 	cells := Coder[string]{Values: make([]string, 0, min(len(t.rows), manyDates))}
 	codes := make([]int32, len(t.rows))
 	for row := range codes {
 		codes[row] = cells.Code(t.cell(row, column))
+	}
+	if t.coded != nil {
+		t.coded[column] = Coded[string]{slices.Clone(cells.Values), codes}
 	}
 	return Coded[string]{cells.Values, codes}
 }
@@ -141,8 +159,8 @@ func (t *Table) cell(row, column int) string {
 	return clean(cell)
 }
 
-// cells returns a row's cells. Empty ones at its end may be left off.
-func (t *Table) cells(row int) []string {
+// Cells returns a row's cells. Empty ones at its end may be left off.
+func (t *Table) Cells(row int) []string {
 	if t.typed == nil {
 		return t.delimiter.cells(t.rows[row].text)
 	}

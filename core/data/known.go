@@ -1,0 +1,71 @@
+package data
+
+import (
+	"slices"
+	"time"
+)
+
+// longWeekend is the most by which a row that bears a month's last day may follow the month's last close.
+const longWeekend = 3 * day
+
+// knownFrom returns when a row with this date counts as known. Beside intraday returns, a date without a time is
+// known only once its day is over.
+func (p *Panel) knownFrom(date time.Time) time.Time {
+	switch {
+	case !p.intraday:
+		return calendarDay(date)
+	case isMidnight(date):
+		return date.Add(day).UTC()
+	default:
+		return date.UTC()
+	}
+}
+
+// knownDates is knownFrom for all the distinct dates of a file, with its lag. A file that dates its rows by months'
+// last days means their last closes, so such a row does not miss its month by falling on a weekend.
+func (p *Panel) knownDates(dates []time.Time, lag int) []time.Time {
+	known, monthEnds := make([]time.Time, len(dates)), 0
+	for i, date := range dates {
+		if known[i] = p.knownFrom(date).AddDate(0, 0, lag); endsMonth(known[i]) {
+			monthEnds++
+		}
+	}
+	if p.intraday || lag > 0 || 2*monthEnds <= len(dates) {
+		return known
+	}
+	closes := p.Dates
+	if !p.opening.IsZero() {
+		closes = slices.Insert(slices.Clone(closes), 0, p.opening)
+	}
+	restsAtWeekends, hasLastCloses := !slices.ContainsFunc(closes, isWeekend), hasLastCloses(closes)
+	for i, date := range known {
+		next, found := slices.BinarySearchFunc(closes, date, time.Time.Compare)
+		if found || next == 0 || !endsMonth(date) || date.Sub(closes[next-1]) > longWeekend {
+			continue
+		}
+		// A weekday between them was a holiday only if the returns would otherwise have had it.
+		if last := closes[next-1]; restsAtWeekends && nextWeekday(last).After(date) || hasLastCloses && next < len(closes) {
+			known[i] = last
+		}
+	}
+	return known
+}
+
+// hasLastCloses reports whether dates nearly always include a month's last weekday, as weekly ones do not.
+func hasLastCloses(dates []time.Time) bool {
+	months, closed := 0, 0
+	for i, date := range dates[:len(dates)-1] {
+		if Month(dates[i+1]) != Month(date) {
+			if months++; Month(nextWeekday(date)) != Month(date) {
+				closed++
+			}
+		}
+	}
+	return 4*closed > 3*months
+}
+
+// firstFrom returns the first period that closes on or after a date, or else the number of periods.
+func (p *Panel) firstFrom(date time.Time) int {
+	period, _ := slices.BinarySearchFunc(p.Dates, date, time.Time.Compare)
+	return period
+}

@@ -1,0 +1,67 @@
+package data_test
+
+import (
+	"testing"
+
+	"hyfa.dev/hyfa/core/data"
+)
+
+func TestMonthEndRowsCountFromTheMonthsLastClose(t *testing.T) {
+	const monthEnds = "date,asset,x 2020-12-31,A,1 2021-01-31,A,2 2021-02-28,A,3 2021-05-31,A,4" // 2021's are days of rest
+	for _, c := range []struct {
+		name, rows string
+		lag        int
+		closes     []string
+		want       []float64
+	}{
+		{"daily", monthEnds, 0, []string{"01-28", "01-29", "02-01"}, []float64{1, 2, 2}},
+		{"up to Friday", monthEnds, 0, []string{"01-28", "01-29"}, []float64{1, 2}},
+		{"up to Thursday", monthEnds, 0, []string{"01-27", "01-28"}, []float64{1, 1}},
+		{"seven days", monthEnds, 0, []string{"01-24", "01-28", "01-29"}, []float64{1, 1, 1}},
+		{"with a lag", monthEnds, 1, []string{"01-29", "02-01"}, []float64{1, 2}},
+		{
+			"monthly, with Memorial Day", monthEnds, 0,
+			[]string{"01-29", "02-26", "03-31", "04-30", "05-28", "06-30"}, []float64{2, 3, 3, 3, 4, 4},
+		},
+		{"weekly", monthEnds, 0, []string{"05-21", "05-28", "06-04"}, []float64{3, 3, 4}},
+		{
+			"news", "date,asset,x 2021-01-09,A,1 2021-01-31,A,2 2021-02-03,A,3", 0,
+			[]string{"01-29", "02-01"}, []float64{1, 2},
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			returns := "date,A"
+			for _, date := range c.closes {
+				returns += " 2021-" + date + ",-0.01"
+			}
+			block := styles(t, data.AsGiven, c.rows)
+			block.Lag = c.lag
+			block.AssetColumn = "asset"
+			spec := study(t, data.Log, returns, block)
+			spec.Fields = []data.Field{{Name: "x", Source: block.Source, Lag: c.lag}}
+			panel := mustLoad(t, spec)
+			view := mustView(t, panel, "x")
+			for period, want := range c.want {
+				checkClose(t, []float64{mustAt(t, view, period).Values.At(0, 0), panel.Fields()["x"].At(period, 0)}, want, want)
+			}
+		})
+	}
+}
+
+// The returns reorder the file's rows, which the blocks that share it must not see.
+func TestBlocksThatShareAFile(t *testing.T) {
+	for _, rows := range []string{
+		"date,A,B 2021-01-06,4,8 2021-01-04,1,2 2021-01-05,2,4",
+		"date,asset,close 2021-01-06,A,4 2021-01-04,A,1 2021-01-05,A,2 2021-01-04,B,2 2021-01-06,B,8 2021-01-05,B,4",
+	} {
+		spec := study(t, data.Prices, rows)
+		spec.Blocks = []data.Block{{Name: "x", Source: spec.Returns.Source, Standardize: data.AsGiven}}
+		spec.Fields = []data.Field{{Name: "price", Source: spec.Returns.Source}}
+		panel := mustLoad(t, spec)
+		checkClose(t, panel.Fields()["price"].Row(0), 2, 4)
+		checkClose(t, mustAt(t, mustView(t, panel, "x"), 1).Values.Row(0), 4, 8)
+		if len(panel.Readings[2].Inputs) != 1 {
+			t.Errorf("the field was read from %v", panel.Readings[2].Inputs)
+		}
+	}
+}
