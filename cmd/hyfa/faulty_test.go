@@ -46,7 +46,7 @@ func (*faulty) Info() risk.Info {
 	return risk.Info{Name: "faulty", Loglik: true}
 }
 
-func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
+func (f *faulty) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	model := &risk.Model{Specific: slices.Repeat([]float64{1e-4}, len(p.History.Assets()))}
 	if len(p.History.Dates()) < f.After {
 		return risk.Fit{Model: model}, nil
@@ -68,6 +68,9 @@ func (f *faulty) Fit(_ context.Context, p risk.Problem) (risk.Fit, error) {
 		model.Specific[0] = math.NaN()
 	case "sleep":
 		time.Sleep(time.Hour)
+	case "slow":
+		time.Sleep(40 * time.Millisecond)
+		return ffa.New().Fit(ctx, p)
 	case "modes":
 		info, err := os.Stat(os.Getenv("PLUGIN_UNIX_SOCKET_DIR"))
 		if err != nil {

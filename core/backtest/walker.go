@@ -128,6 +128,9 @@ func (w *walker) walk(ctx context.Context, from int) (err error) {
 			w.Progress(total, total)
 		}
 	}()
+	if w.scoring && w.Progress != nil { // the first fit may be long
+		w.Progress(from-start, total)
+	}
 	for row := from; row < w.Calendar.End; row++ {
 		if err := w.step(ctx, row, row == from); err != nil {
 			return err
