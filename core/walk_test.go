@@ -329,7 +329,7 @@ func TestAFullStoreStopsTheRunWithOneError(t *testing.T) {
 	}
 	results, err := core.Orchestrator{Provider: newMeter(t), Cache: store, Build: "b", Workers: 1}.Run(t.Context(), study)
 	rt.Equal(t, "the error", err.Error(), syscall.ENOSPC.Error())
-	rt.Equal(t, "the models that finished", len(results.Summaries), 2)
+	rt.Equal(t, "the models that finished", len(results.Summaries), 3)
 }
 
 func TestModelsKeepWithinTheMemoryBudget(t *testing.T) {

@@ -31,3 +31,8 @@ func (missing) Unwrap() error { return fs.ErrNotExist }
 type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
+
+// unsaved is the store's error on taking a record that is whole.
+type unsaved struct{ storeError }
+
+func (e unsaved) Unwrap() error { return e.storeError }

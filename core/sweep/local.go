@@ -91,7 +91,11 @@ func (l *local) do(ctx context.Context, key, name string) backtest.Record {
 	record := l.worker.do(ctx, key, l.units[key], 0, l.progress.of(name))
 	if _, stores := errors.AsType[storeError](record.Err); stores {
 		l.stop(record.Err)
-		record.Err = context.Cause(ctx)
+		if _, whole := errors.AsType[unsaved](record.Err); whole {
+			record.Err = nil
+		} else {
+			record.Err = context.Cause(ctx)
+		}
 	}
 	return record
 }

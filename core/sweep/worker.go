@@ -176,7 +176,7 @@ func (w *Worker) finish(ctx context.Context, key string, record *backtest.Record
 		}
 	}
 	if err != nil {
-		return storeError{err}
+		return unsaved{storeError{err}}
 	}
 	return nil
 }
