@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
 	rt "hyfa.dev/hyfa/internal/risktest"
 )
 
@@ -41,4 +43,21 @@ func TestOnlyAStageThatLastsIsShown(t *testing.T) {
 			rt.Equal(t, text, strings.Contains(screen.String(), text), want)
 		}
 	})
+}
+
+func TestManyModelsShareOneBar(t *testing.T) {
+	study := core.Study{Backtest: &backtest.Schedule{}}
+	for _, name := range rt.Names("m", 100) {
+		study.Models = append(study.Models, core.Model{Name: name})
+	}
+	p := &progress{out: &strings.Builder{}, terminal: true}
+	defer p.close()
+	update := p.ofModels(study)
+	for i, m := range study.Models {
+		if update(m.Name, 1, 2); i >= 60 {
+			update(m.Name, 2, 2)
+		}
+	}
+	rt.Equal(t, "the bars", len(p.bars), 1+mostBars)
+	rt.Equal(t, "the models that have ended", p.bars["All models"].Current(), 40)
 }

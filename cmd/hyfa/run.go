@@ -33,7 +33,7 @@ func runCommand() *cobra.Command {
 		if err := sweeping.equip(cmd, &o, study); err != nil {
 			return err
 		}
-		o.Progress = bars.update
+		o.Progress = bars.ofModels(study)
 		results, failure := o.Run(cmd.Context(), study)
 		bars.close()
 		if results == nil {
@@ -46,9 +46,7 @@ func runCommand() *cobra.Command {
 // publish shows and saves results. Those that are not whole leave earlier ones alone.
 func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Results, whole bool) error {
 	warn(cmd, "", c.Warnings)
-	for _, record := range c.Records {
-		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
-	}
+	warnOfModels(cmd, c)
 	noteCached(cmd, c.Records)
 	for _, job := range c.Jobs {
 		warn(cmd, fmt.Sprintf("%s %q: ", job.Kind, job.Name), job.Warnings)
@@ -71,4 +69,16 @@ func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Resul
 		cmd.PrintErrln(where)
 	}
 	return errors.Join(writeErr, tableErr)
+}
+
+// warnOfModels prints each model's warnings or, of many models, the first few with all the models that share each.
+func warnOfModels(cmd *cobra.Command, c *core.Results) {
+	const many = 30
+	if len(c.Records) > many {
+		warn(cmd, "", report.ModelWarnings(c))
+		return
+	}
+	for _, record := range c.Records {
+		warn(cmd, fmt.Sprintf("model %q: ", record.Name), record.Warnings)
+	}
 }

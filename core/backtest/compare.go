@@ -1,7 +1,6 @@
 package backtest
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,9 +16,12 @@ const Significance = 0.05
 // Compare summarises the records that finished, best first. They must cover the same periods.
 func Compare(records []Record, periodsPerYear float64) []Summary {
 	finished := slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.Err != nil })
-	slices.SortStableFunc(finished, func(a, b Record) int {
-		return cmp.Compare(floats.Sum(b.logliks()), floats.Sum(a.logliks()))
-	})
+	if len(finished) > 1 && len(finished[0].Periods) > 0 {
+		given := slices.Clone(finished)
+		for place, i := range NewSpan(given, 0, len(given[0].Periods)).Order {
+			finished[place] = given[i]
+		}
+	}
 	summaries := make([]Summary, len(finished))
 	for i, record := range finished {
 		s := record.summarise(periodsPerYear)

@@ -12,7 +12,7 @@ import (
 )
 
 // pageFile lists the report's sections: the backtest's, each other job's, and those that all share.
-func pageFile(name string, c *core.Results) File {
+func pageFile(name string, c *core.Results, sweeps []core.Sweep) File {
 	return File{Name: name, Write: func(w io.Writer) error {
 		models, audit := rank(c), newAuditJSON(c.Audit, c.Changes)
 		p := page.Page{
@@ -23,8 +23,10 @@ func pageFile(name string, c *core.Results) File {
 			p.Sections = append(p.Sections, verdictSection(c, models))
 		}
 		if len(models) > 0 {
-			p.Sections = append(p.Sections, leadSection(models), biasSection(models), factorsSection(models),
-				explainedSection(models), costSection(models), furtherSection(models))
+			leaders := models[:min(len(models), mostModels)]
+			p.Sections = append(p.Sections, sweepSections(sweeps)...)
+			p.Sections = append(p.Sections, leadSection(leaders), biasSection(leaders), factorsSection(models),
+				explainedSection(leaders), costSection(models), furtherSection(leaders))
 		}
 		for _, job := range finishedJobs(c) {
 			p.Title, p.Sections = "Study results", append(p.Sections, job.sections()...)
@@ -44,9 +46,12 @@ type entrant struct {
 // rank returns the models that finished, best first.
 func rank(c *core.Results) []entrant {
 	models := make([]entrant, len(c.Summaries))
+	periods := map[string][]backtest.Period{}
+	for _, r := range c.Records {
+		periods[r.Name] = r.Periods
+	}
 	for i, s := range c.Summaries {
-		at := slices.IndexFunc(c.Records, func(r backtest.Record) bool { return r.Name == s.Name })
-		models[i] = entrant{s, c.Records[at].Periods, i + 1}
+		models[i] = entrant{s, periods[s.Name], i + 1}
 	}
 	return models
 }

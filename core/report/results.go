@@ -14,20 +14,24 @@ const (
 
 // ResultNames returns the files that writing the results of a study with the given jobs may replace or remove.
 func ResultNames(jobs ...core.Job) []string {
-	names := append(inEveryFormat(scoresTable, changesTable), summaryName, pageName)
+	names := append(inEveryFormat(scoresTable, sweepsTable, changesTable), summaryName, pageName)
 	for _, job := range jobs {
 		names = append(names, jobNames(job.Block())...)
 	}
 	return names
 }
 
-// ResultFiles returns summary.json, the tables of scores and changes, report.html, and each job's tables.
+// ResultFiles returns summary.json, the tables of scores, sweeps and changes, report.html, and each job's tables.
 func ResultFiles(c *core.Results, format Format) []File {
-	files := []File{jsonFile(summaryName, newSummaryJSON(c))}
+	sweeps := c.Sweeps()
+	files := []File{jsonFile(summaryName, newSummaryJSON(c, sweeps))}
 	if len(c.Records) > 0 {
 		files = append(files, scoresFile(c.Records, format))
 	}
-	files = append(files, changesFile(c.Changes, format), pageFile(pageName, c))
+	if len(sweeps) > 0 {
+		files = append(files, sweepsFile(sweeps, format))
+	}
+	files = append(files, changesFile(c.Changes, format), pageFile(pageName, c, sweeps))
 	files[0].supersedes = ResultNames()
 	for _, job := range finishedJobs(c) {
 		files = append(files, job.files(format)...)
@@ -40,6 +44,7 @@ type summaryJSON struct {
 	Models   map[string]scoresJSON  `json:"models"`
 	Ranking  []string               `json:"ranking"`
 	Failures map[string]failureJSON `json:"failures"`
+	Sweeps   map[string]sweepJSON   `json:"sweeps,omitempty"`
 	jobsJSON
 	PeriodsPerYear number   `json:"periods_per_year"`
 	Warnings       []string `json:"warnings"`
@@ -86,11 +91,11 @@ type failureJSON struct {
 	Warnings  []string `json:"warnings"`
 }
 
-func newSummaryJSON(c *core.Results) summaryJSON {
+func newSummaryJSON(c *core.Results, sweeps []core.Sweep) summaryJSON {
 	summary := summaryJSON{
 		Models: map[string]scoresJSON{}, Ranking: []string{}, Failures: map[string]failureJSON{},
 		PeriodsPerYear: number(c.PeriodsPerYear), Warnings: list(c.Warnings), auditJSON: newAuditJSON(c.Audit, c.Changes),
-		jobsJSON: newJobsJSON(c),
+		jobsJSON: newJobsJSON(c), Sweeps: newSweepsJSON(sweeps),
 	}
 	for _, job := range finishedJobs(c) {
 		summary.Settings[job.Kind+"."+job.Name] = job.settings()

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"hyfa.dev/hyfa/core/report/page"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 func costSection(models []entrant) page.Section {
@@ -35,7 +35,7 @@ func costSection(models []entrant) page.Section {
 	slices.SortFunc(chart.Steps, func(a, b page.Point) int { return cmp.Compare(a.X, b.X) })
 	finding := quoted(best.Name) + " is both the most accurate and the quickest."
 	if len(efficient) > 1 {
-		finding = "The line joins the models that no other beats on both counts: " + strings.Join(efficient, ", ") + "."
+		finding = "The line joins the models that no other beats on both counts: " + near.List(efficient) + "."
 	}
 	s.Add(page.Text(finding), chart, page.Note("Numbers are ranks. Time is wall time with any warm-up, and "+
 		"models that ran side by side shared the processors. "+stragglers))

@@ -16,9 +16,11 @@ func factorsSection(models []entrant) page.Section {
 	s, selectors := page.Section{Title: "Factors chosen over time"}, 0
 	counts := page.Lines{Title: "The number of factors, where it varied", Dates: models[0].dates(), Least: []float64{0}}
 	for _, m := range models {
-		series := m.series(func(_ int, p *backtest.Period) float64 { return float64(p.Factors) })
-		if slices.Min(series.Values) < slices.Max(series.Values) {
-			counts.Series = append(counts.Series, series)
+		if m.rank <= mostModels {
+			series := m.series(func(_ int, p *backtest.Period) float64 { return float64(p.Factors) })
+			if slices.Min(series.Values) < slices.Max(series.Values) {
+				counts.Series = append(counts.Series, series)
+			}
 		}
 		if m.Selection != nil {
 			if selectors++; selectors <= mostSelectors {

@@ -3,12 +3,12 @@ package report
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report/page"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 func leadSection(models []entrant) page.Section {
@@ -57,5 +57,5 @@ func withoutStragglers(models []entrant) (_ []entrant, note string) {
 	for _, m := range models[first:] {
 		names = append(names, quoted(m.Name))
 	}
-	return models[:first], "Too far behind to be drawn: " + strings.Join(names, ", ") + "."
+	return models[:first], "Too far behind to be drawn: " + near.List(names) + "."
 }

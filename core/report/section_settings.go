@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report/page"
 	"hyfa.dev/hyfa/core/session"
 )
@@ -17,8 +18,8 @@ func settingsSection(c *core.Results, audit auditJSON) page.Section {
 	s := page.Section{Title: "Settings"}
 	study := page.Table{Columns: page.Columns(page.Words, "Block", "Settings, with the defaults filled in")}
 	if len(c.Records) > 0 {
-		backtest := pairs(audit.Settings["backtest"].(object)) + ", " + pairs(object{"periods_per_year": c.PeriodsPerYear})
-		study.Rows = append(study.Rows, page.Cells("backtest", backtest))
+		schedule := pairs(audit.Settings["backtest"].(object)) + ", " + pairs(object{"periods_per_year": c.PeriodsPerYear})
+		study.Rows = append(study.Rows, page.Cells("backtest", schedule))
 	}
 	for _, job := range finishedJobs(c) {
 		study.Rows = append(study.Rows, page.Cells(job.Kind+"."+job.Name, pairs(job.settings())))
@@ -34,7 +35,7 @@ func settingsSection(c *core.Results, audit auditJSON) page.Section {
 		study.Rows = append(study.Rows, page.Cells("every "+name, pairs(shared[name])))
 	}
 	if s.Add(study); len(c.Audit.Models) > 0 {
-		s.Add(modelSettings(c.Audit.Models, shared))
+		s.Add(modelSettings(shownModels(c), shared))
 	}
 
 	const mostInputs = 12 // a folder may hold a file for each asset
@@ -51,6 +52,17 @@ func settingsSection(c *core.Results, audit auditJSON) page.Section {
 		s.Add(page.Note("summary.json lists " + count(more, "more file") + "."))
 	}
 	return s
+}
+
+// shownModels returns all the models or, of many, those that the rest of the page shows.
+func shownModels(c *core.Results) []core.Model {
+	if len(c.Audit.Models) <= mostModels || len(c.Summaries) == 0 {
+		return c.Audit.Models
+	}
+	leaders := c.Summaries[:min(len(c.Summaries), mostModels)]
+	return slices.DeleteFunc(slices.Clone(c.Audit.Models), func(m core.Model) bool {
+		return !slices.ContainsFunc(leaders, func(s backtest.Summary) bool { return s.Name == m.Name })
+	})
 }
 
 // sharedOptions returns, for each estimator that several models use, the options on which they all agree.

@@ -23,7 +23,12 @@ func verdictSection(c *core.Results, models []entrant) page.Section {
 	if failed := len(c.Records) - len(models); failed > 0 {
 		sentences = append(sentences, count(failed, "model")+" did not finish; see the warnings.")
 	}
-	s.Add(page.Headline(headline(models)), page.Text(strings.Join(sentences, " ")), keyFigures(best), ranking(models),
+	leaders := models[:min(len(models), mostModels)]
+	s.Add(page.Headline(headline(models)), page.Text(strings.Join(sentences, " ")), keyFigures(best), ranking(leaders))
+	if note := leadersNote(len(leaders), len(models)); note != "" {
+		s.Add(page.Text(note + " The tables and lines below show the same ones."))
+	}
+	s.Add(
 		page.Note(fmt.Sprintf("Log-likelihood is the mean score of each %s's returns under the forecast made before it; "+
 			"higher is better. The difference from the best has a Newey-West standard error. Its %s interval and its p "+
 			"allow for the number of models, and one in bold cannot be told from the best. Bias is realised over "+

@@ -8,11 +8,12 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report/page"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 func warningsSection(c *core.Results, audit auditJSON) page.Section {
 	s := page.Section{Title: "Warnings"}
-	if warnings := slices.Concat(failures(c), c.Warnings, modelWarnings(c)); len(warnings) > 0 {
+	if warnings := slices.Concat(failures(c), c.Warnings, firstFew(ModelWarnings(c), mostModels)); len(warnings) > 0 {
 		s.Add(page.List(warnings))
 	} else {
 		s.Add(page.Text("There were none about the data or the models."))
@@ -34,6 +35,7 @@ func failures(c *core.Results) (reasons []string) {
 			reasons = append(reasons, r.Name+" stopped after "+count(len(r.Periods), "period")+": "+r.Err.Error())
 		}
 	}
+	reasons = firstFew(reasons, mostModels)
 	for _, job := range c.Jobs {
 		about := job.Kind + " " + quoted(job.Name)
 		if job.Err != nil {
@@ -46,8 +48,8 @@ func failures(c *core.Results) (reasons []string) {
 	return reasons
 }
 
-// modelWarnings gives each model's first few, and says once what several have in common.
-func modelWarnings(c *core.Results) (warnings []string) {
+// ModelWarnings gives each model's first few, and says once what several have in common.
+func ModelWarnings(c *core.Results) (warnings []string) {
 	const most = 3
 	models := map[string][]string{}
 	note := func(model, warning string) {
@@ -70,7 +72,7 @@ func modelWarnings(c *core.Results) (warnings []string) {
 		}
 	}
 	for i, warning := range warnings {
-		warnings[i] = strings.Join(models[warning], ", ") + ": " + warning
+		warnings[i] = near.List(models[warning]) + ": " + warning
 	}
 	return warnings
 }

@@ -12,7 +12,7 @@ import (
 	"hyfa.dev/hyfa/internal/grid"
 )
 
-// Table prints results for a terminal: the models, best first, what each selector chose, and then the other jobs.
+// Table prints results for a terminal: the models, best first, what selectors chose, the sweeps, and the other jobs.
 // Warnings and the reasons for failures are left to the caller, as they belong on the standard error.
 func Table(w io.Writer, c *core.Results) error {
 	var paragraphs []string
@@ -24,6 +24,11 @@ func Table(w io.Writer, c *core.Results) error {
 			paragraphs = append(paragraphs, shares.Figures())
 		}
 	}
+	sweeps, more := shownSweeps(c.Sweeps())
+	for _, s := range sweeps {
+		paragraphs = append(paragraphs, s.paragraphs()...)
+	}
+	paragraphs = append(paragraphs, more)
 	for _, job := range finishedJobs(c) {
 		paragraphs = append(paragraphs, job.paragraphs()...)
 	}

@@ -31,7 +31,11 @@ func newView(c *core.Results) view {
 	v.Scores.Header = []string{
 		"Model", "Log-likelihood", "Std. error", "Against best", "Min-var vol", "Bias", "Time",
 	}
-	for rank, s := range c.Summaries {
+	leaders := c.Summaries[:min(len(c.Summaries), mostPrinted)]
+	if note := leadersNote(len(leaders), len(c.Summaries)); note != "" {
+		v.Verdict = append(v.Verdict, note)
+	}
+	for rank, s := range leaders {
 		difference := "best"
 		if rank > 0 {
 			difference = withError(s.Difference, s.DifferenceStderr)
@@ -43,7 +47,7 @@ func newView(c *core.Results) view {
 			s.Name, fixed(s.MeanLoglik, 2), fixed(s.Stderr, 2), difference,
 			percent(s.MinVarVol, 2), fixed(s.MinVarBias, 2), duration(s.Seconds),
 		})
-		if s.Selection != nil {
+		if s.Selection != nil && (len(leaders) == len(c.Summaries) || len(v.Selections) < mostSelectors) {
 			v.Selections = append(v.Selections, selection(s))
 		}
 		if s.Unconverged > 0 {
@@ -56,6 +60,7 @@ func newView(c *core.Results) view {
 				fmt.Sprintf("%s did not finish: it stopped after %s.", grid.Printable(r.Name), count(len(r.Periods), "period")))
 		}
 	}
+	v.Notes = firstFew(v.Notes, mostPrinted)
 	return v
 }
 

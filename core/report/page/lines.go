@@ -40,6 +40,7 @@ type plot struct {
 	Strokes        []stroke
 	Ends           []end
 	Dots           []dot
+	Specks         string // a path
 	Boxes          []box
 }
 

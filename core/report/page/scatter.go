@@ -7,7 +7,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 )
 
-// Scatter is a chart of labelled points.
+// Scatter is a chart of labelled points. Of many, only the first few that have a Short are more than specks.
 type Scatter struct {
 	Title, XTitle  string
 	XScale, YScale Scale
@@ -36,6 +36,7 @@ const (
 	letterWidth, lineHeight = 7, 12
 	dotRadius               = 6 // with a little air
 	longestLabel            = 24
+	mostDots                = 30
 )
 
 func (s Scatter) layout() (string, any) {
@@ -56,8 +57,11 @@ func (s Scatter) layout() (string, any) {
 
 	var taken []image.Rectangle
 	var shorts []string
-	for _, point := range s.Points {
-		if d := (dot{Key: point.Key, X: x.at(point.X), Y: y.at(point.Y)}); finite(float64(d.X + d.Y)) {
+	var dust specks
+	for i, point := range s.Points {
+		if len(s.Points) > mostDots && (i >= mostDots || point.Short == "") {
+			dust.add(x.at(point.X), y.at(point.Y))
+		} else if d := (dot{Key: point.Key, X: x.at(point.X), Y: y.at(point.Y)}); finite(float64(d.X + d.Y)) {
 			p.Dots, shorts = append(p.Dots, d), append(shorts, point.Short)
 			taken = append(taken, image.Rectangle{d.centre(), d.centre()}.Inset(-dotRadius))
 		}
@@ -70,6 +74,7 @@ func (s Scatter) layout() (string, any) {
 		taken = append(taken, d.label(labels, taken))
 	}
 	slices.Reverse(p.Dots)
+	p.Specks = dust.String()
 	return "plot", p
 }
 
