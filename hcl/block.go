@@ -150,6 +150,9 @@ func (t blockType) example() string {
 
 // refuseUnknown reports the attributes and blocks that are not described, and whether there were any.
 func (b *block) refuseUnknown(settings []setting, types []blockType) bool {
+	if b.onSchema != nil {
+		b.onSchema(b, settings, types)
+	}
 	var attributes, blocks []string
 	for _, s := range settings {
 		attributes = append(attributes, s.name)

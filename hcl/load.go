@@ -65,6 +65,8 @@ type decoder struct {
 	declared map[place]hcl.Range // the names in use, by what they name
 	problems hcl.Diagnostics
 	unquoted hcl.Diagnostics // those among the problems whose expressions must not be evaluated
+
+	onSchema func(*block, []setting, []blockType) // if set, is told what each block may hold
 }
 
 func (d *decoder) study(body *hclsyntax.Body, vars map[string]string) {

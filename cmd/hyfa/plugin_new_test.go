@@ -7,8 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +24,7 @@ func shell(t *testing.T, dir, script string, env ...string) {
 	}
 }
 
-// pythonPath returns a setting of PATH whose python3 has what the tutorial asks for.
+// pythonPath returns a setting of PATH whose python3 has what the manual asks for.
 func pythonPath(t *testing.T) string {
 	python, err := exec.LookPath(cmp.Or(os.Getenv("HYFA_PYTHON"), "python3"))
 	if err == nil {
@@ -36,23 +34,6 @@ func pythonPath(t *testing.T) string {
 		t.Skipf("HYFA_PYTHON or python3 must have grpcio, NumPy, protobuf and scikit-learn: %v", err)
 	}
 	return "PATH=" + filepath.Dir(python) + ":" + os.Getenv("PATH")
-}
-
-// The tutorial's blocks are followed in order: one with a title is saved under it, and any other is run.
-func TestTutorial(t *testing.T) {
-	t.Parallel()
-	dir, path := t.TempDir(), pythonPath(t)
-	blocks := regexp.MustCompile("(?s)```\\w+(?: title=\"(.*?)\")?\n(.*?)```")
-	for _, block := range blocks.FindAllStringSubmatch(readFile(t, "../../docs/tutorial.md"), -1) {
-		if title, text := block[1], block[2]; title == "" {
-			shell(t, dir, text, path)
-		} else {
-			rt.Check(t, os.WriteFile(filepath.Join(dir, title), []byte(text), 0o600))
-		}
-	}
-	ranking := readJSON[summaryFile](t, dir, "study.out", "summary.json").Ranking
-	rt.Equal(t, "the models", slices.Sorted(slices.Values(ranking)),
-		[]string{"ffa", "greedy", "lately", "shrink", "steady[0.05]", "steady[0.3]"})
 }
 
 func TestNewProjectsPassTheirTestAndRunTheirStudy(t *testing.T) {
