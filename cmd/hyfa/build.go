@@ -33,20 +33,24 @@ var build = sync.OnceValues(func() (string, error) {
 // stampVariable tells the built-ins' process which program started it.
 const stampVariable = "HYFA_PROGRAM_STAMP"
 
-// programStamp changes when the program's file is replaced.
-var programStamp = sync.OnceValue(func() string {
+var programStamp = sync.OnceValue(presentStamp)
+
+// presentStamp changes when the program's file is replaced.
+func presentStamp() string {
 	self, _ := os.Executable() // without one, no plugin starts
 	info, err := os.Stat(self)
 	if err != nil {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-})
+}
+
+var errReplaced = errors.New("the hyfa program was replaced while it ran; start it again")
 
 // checkStamp keeps a new program's fits from being stored as an old one's.
 func checkStamp() error {
 	if stamp := os.Getenv(stampVariable); stamp != "" && stamp != programStamp() {
-		return errors.New("the hyfa program was replaced while it ran; start it again")
+		return errReplaced
 	}
 	return nil
 }

@@ -14,7 +14,9 @@ import (
 
 // TestMain puts this program in PATH twice: as hyfa itself, and as a plugin that misbehaves.
 func TestMain(m *testing.M) {
-	testscript.Main(awayFromHome{m}, map[string]func(){"hyfa": main, "faulty-plugin": serveFaulty})
+	testscript.Main(awayFromHome{m}, map[string]func(){
+		"hyfa": main, "faulty-plugin": serveFaulty, "gated-plugin": serveGated,
+	})
 }
 
 // awayFromHome runs tests with an empty cache and no plugin folder, in place of the user's own.

@@ -25,16 +25,21 @@ func runCommand() *cobra.Command {
 	cmd.Flags().Var(&format, "format", "the format of the tables")
 	var sweeping backtestFlags
 	sweeping.add(cmd)
+	remote := addClusterFlags(cmd)
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))
 		if err := checkOutput(dir, report.ResultNames(study.Jobs...), study); err != nil {
 			return err
 		}
+		if err := remote.equip(cmd, &o, study); err != nil {
+			return err
+		}
+		defer remote.close()
 		if err := sweeping.equip(cmd, &o, study); err != nil {
 			return err
 		}
 		o.Progress = bars.ofModels(study)
-		results, failure := o.Run(cmd.Context(), study)
+		results, failure := remote.run(cmd.Context(), o, study)
 		bars.close()
 		if results == nil {
 			return failure

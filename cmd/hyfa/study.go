@@ -50,10 +50,9 @@ func (f *studyFlags) addVar(cmd *cobra.Command) {
 }
 
 func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) error {
-	if f.workers < 1 {
-		return errors.New("--workers must be at least 1")
+	if err := f.limitCPUs(); err != nil {
+		return err
 	}
-	runtime.GOMAXPROCS(min(f.workers, runtime.NumCPU()))
 	file, outside, err := f.load(path)
 	if err != nil {
 		return err
@@ -70,6 +69,14 @@ func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) er
 	}
 	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning(), Stage: bars.begin}
 	return file.Explain(action(cmd, path, file.Study, o))
+}
+
+func (f *studyFlags) limitCPUs() error {
+	if f.workers < 1 {
+		return errors.New("--workers must be at least 1")
+	}
+	runtime.GOMAXPROCS(min(f.workers, runtime.NumCPU()))
+	return nil
 }
 
 // load reads a study, and returns the plugins that it names.
