@@ -22,7 +22,7 @@ func TestADraftRunsAsItIs(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	var files []*data.Profile
+	var paths []string
 	for _, f := range []struct{ name, rows string }{
 		{"p ${x}.csv", "date,A,B,C,D,E 20210104,10,20,30,40,50 20210105,11,19,31,42,49 20210106,10,21,33,41,48 " +
 			"20210107,12,20,32,43,51 20210108,11,22,30,40,52 20210111,12,21,31,44,50 20210112,13,23,33,42,53"},
@@ -32,14 +32,9 @@ func TestADraftRunsAsItIs(t *testing.T) {
 	} {
 		path := filepath.Join(dir, f.name)
 		must(os.WriteFile(path, []byte(strings.ReplaceAll(f.rows, " ", "\n")), 0o600))
-		profile, err := data.Probe(t.Context(), data.Returns{Path: path})
-		must(err)
-		files = append(files, profile)
+		paths = append(paths, path)
 	}
-	if facts := survey.Describe(files[0], true); !strings.Contains(facts, "prices (a guess") {
-		t.Error(facts)
-	}
-	draft, err := survey.NewDraft(t.Context(), files)
+	draft, err := survey.NewDraft(t.Context(), paths, data.Returns{})
 	must(err)
 	text, err := hcl.Write(draft, dir)
 	must(err)

@@ -15,10 +15,14 @@ import (
 
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "init FILE...",
-		Short:   "Write a first study for some data files; flags about reading apply to the first",
-		Example: "  hyfa init prices.csv styles.csv sectors.csv",
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "init FILE...",
+		Short: "Write a first study for some data files, or a folder of them",
+		Long: "Write a first study for some data files, or a folder of them, with models and jobs sized to the data.\n\n" +
+			"Flags about reading apply to the first file. --encoding, --date-format and --decimal also serve\n" +
+			"any other that cannot be read without them.",
+		Example: "  hyfa init prices.csv styles.csv sectors.csv index.csv\n  hyfa init data\n" +
+			"  hyfa init monthly.csv --column ret_1m",
+		Args: cobra.MinimumNArgs(1),
 	}
 	first := sourceFlags(cmd)
 	out := cmd.Flags().String("out", "study.hcl", "the `file` to write")
@@ -31,23 +35,22 @@ func initCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		files, spec := make([]*data.Profile, len(paths)), *first
-		for i, path := range paths {
-			if report.WouldReplace(folder, []string{filepath.Base(*out)}, path) {
-				return fmt.Errorf("the study would replace the input %s", path)
+		for _, path := range paths {
+			for _, input := range data.Paths(data.Source{Path: path}) {
+				if report.WouldReplace(folder, []string{filepath.Base(*out)}, input) {
+					return fmt.Errorf("the study would replace the input %s", input)
+				}
 			}
-			spec.Path = path
-			if files[i], err = data.Probe(cmd.Context(), spec); err != nil {
-				return err
-			}
-			spec = data.Returns{}
-			cmd.PrintErrf("%s holds %s\n", path, files[i].Role)
 		}
-		draft, err := survey.NewDraft(cmd.Context(), files)
-		if err != nil {
+		end := bars.begin("Reading the data")
+		draft, err := survey.NewDraft(cmd.Context(), paths, *first)
+		if end(); err != nil {
 			return err
 		}
-		warn(cmd, "", draft.Warnings)
+		for _, block := range draft.Blocks {
+			cmd.PrintErrf("%s holds %s\n", block.Path, block.Role)
+		}
+		warn(cmd, "", draft.LeftOut)
 		text, err := hcl.Write(draft, folder)
 		if err == nil {
 			err = os.WriteFile(*out, text, 0o666)

@@ -1,9 +1,11 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sort"
 	"time"
@@ -12,124 +14,139 @@ import (
 	"hyfa.dev/hyfa/core/data"
 )
 
-// bestHonestSkill is the rank correlation with later returns from which a draft leaves an exposure out.
-// Strong real signals reach 0.1.
-const bestHonestSkill = 0.3
+const (
+	// bestHonestSkill is the rank correlation with later returns from which a draft leaves an exposure out.
+	// Strong real signals reach 0.1.
+	bestHonestSkill = 0.3
+
+	// A first backtest scores about this many returns, but no fewer periods than these.
+	scoredReturns, fewestScored = 75_000, 60
+
+	// A job is drafted only if there are this many assets, and this many periods to work on.
+	fewestAssets, fewestPeriods = 25, 24
+)
 
 // Draft is a first study for some files.
 type Draft struct {
-	Files  []*data.Profile
-	Names  []string // of each file's block; empty for the blocks that take none
-	Market string   // the block that adds a column of ones, if any
+	Blocks  []Block  // the returns first
+	LeftOut []string // the files that fit no block, each with the reason
 
-	Factors     int       // for a statistical model
-	Hybrid      bool      // the exposures leave room for hfa and ols
-	Statistical int       // for hfa
-	Exposures   []string  // the blocks and columns that are safe to use
-	Foreseeing  []string  // the columns that evidently hold later returns
-	From        time.Time // the first date to score, if exposures start after the usual one
-	Warnings    []string  // about what must be mended before the study runs
+	Factors     int      // for a statistical model
+	Hybrid      bool     // the exposures leave room for hfa and ols
+	Statistical int      // for hfa
+	Exposures   []string // the blocks and columns that are safe to use
+	Foreseeing  []string // the columns that evidently hold later returns
+
+	From       time.Time // the first date to score, unless that is the usual one
+	Shortened  bool      // From only saves time; otherwise the exposures start just before it
+	FactorTest bool      // there is enough to test the exposures on
+	Index      *Index    // nil if no series is one
+
+	panel *data.Panel // with every block joined to it
 }
 
-// NewDraft sizes models to the files, of which exactly one must hold prices or returns.
-func NewDraft(ctx context.Context, files []*data.Profile) (*Draft, error) {
-	panel, err := returnsAmong(files)
-	if err != nil {
+// NewDraft finds each file's role, and sizes models and jobs to the data. A folder or glob is one table if it can be,
+// and otherwise stands for its files. The settings are those of the first path.
+func NewDraft(ctx context.Context, paths []string, settings data.Returns) (*Draft, error) {
+	files := probeAll(ctx, paths, settings)
+	at, err := findReturns(files)
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, err
 	}
-	d := &Draft{Files: slices.Clone(files), Names: make([]string, len(files))}
-	fundamental, known := 0, 0 // known is the first period that has rows of every block
-	for i, f := range files {
-		if !isBlock(f) {
+	d := &Draft{Blocks: []Block{{Profile: *files[at].Profile}}, panel: files[at].Panel}
+	d.placeBeside(ctx, files[at])
+	files = slices.Delete(files, at, at+1)
+	// Of two files with the same exposures, the dated one must win: the other may know the future.
+	undated := func(f file) int {
+		if f.Role == data.ExposuresRole && f.Layout == data.Static {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(files, func(a, b file) int { return undated(a) - undated(b) })
+	for _, f := range files {
+		if err := d.place(ctx, f); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		} else if err != nil {
+			d.LeftOut = append(d.LeftOut, fmt.Sprintf("%s is left out: %v", f.Path, err))
+		}
+	}
+	d.findIndex()
+	return d, d.size()
+}
+
+// size chooses the models' factors and the dates.
+func (d *Draft) size() error {
+	hasMarket := func(b Block) bool { return slices.Contains(b.Numbers, "market") }
+	if b := d.first(data.ExposuresRole); b != nil && !slices.ContainsFunc(d.Blocks, hasMarket) {
+		b.Market = true
+	}
+	assets, periods := len(d.panel.Assets), len(d.panel.Dates)
+	fundamental, styles, known := 0, 0, 0 // known is the first period that has rows of every block
+	for _, b := range d.Blocks {
+		if b.Role != data.ExposuresRole && b.Role != data.IndustriesRole {
 			continue
 		}
-		name := data.Stem(f.Path)
-		for slices.Contains(d.Names, name) {
-			name += "_2"
-		}
-		first, foreseeing, err := tryBlock(ctx, *panel, f, name)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+		view, err := d.panel.Columns([]string{b.Name})
 		if err != nil {
-			d.Warnings = append(d.Warnings, "mend this before the study can run: "+err.Error())
+			return err
 		}
-		d.Names[i], known = name, max(known, first)
-		if f.Role == data.ExposuresRole && d.Market == "" && !slices.ContainsFunc(files, hasMarket) {
-			d.Market = name
+		known = max(known, sort.Search(periods, func(period int) bool {
+			_, err := view.At(period)
+			return err == nil
+		}))
+		foreseeing := d.allow(b, view)
+		if styles += len(b.Numbers) - foreseeing; b.Role == data.IndustriesRole {
+			if last, err := view.At(periods - 1); err == nil {
+				fundamental += len(last.Candidates[0].Columns)
+			}
 		}
-		d.allow(name, f.Numbers, foreseeing)
-		fundamental += len(f.Numbers) - len(foreseeing) + len(f.Labels)
 	}
-	assets, periods := len(panel.Assets), len(panel.Dates)
+	fundamental += styles
 	// A factor takes several assets, and several periods of the first fit, to estimate.
 	d.Factors = min(10, max(1, min(assets/5, periods/10)), assets-1)
 	room := assets - 2 - fundamental // beside the market
 	d.Hybrid, d.Statistical = fundamental > 0 && room >= 0 && known+1 < periods, max(0, min(5, d.Factors, room/2))
-	if usual, err := (backtest.Schedule{}).Resolve(panel.Dates); err == nil && d.Hybrid && known >= usual.First {
-		d.From = panel.Dates[known+1]
-	}
-	return d, nil
+	d.FactorTest = styles > 0 && assets >= fewestAssets && periods-known > fewestPeriods
+	d.schedule(known)
+	return nil
 }
 
-func isBlock(f *data.Profile) bool {
-	return f.Role == data.ExposuresRole || f.Role == data.IndustriesRole
-}
-
-func hasMarket(f *data.Profile) bool { return slices.Contains(f.Numbers, "market") }
-
-func returnsAmong(files []*data.Profile) (*data.Panel, error) {
-	single := map[data.Role]*data.Profile{}
-	for _, f := range files {
-		if other := single[f.Role]; other != nil && !isBlock(f) {
-			return nil, fmt.Errorf("both %s and %s would be the %s block; name one, or else their folder "+
-				"or a quoted glob if they belong together", other.Path, f.Path, f.Role)
-		}
-		single[f.Role] = f
-	}
-	if single[data.ReturnsRole] == nil {
-		return nil, errors.New("none of the files evidently holds prices or returns; see how hyfa inspect reads them")
-	}
-	return single[data.ReturnsRole].Panel, nil
-}
-
-// tryBlock joins a file to a copy of the returns. It returns the first period in which a row is known,
-// or the number of periods if there is none, and the columns that foresee returns.
-func tryBlock(ctx context.Context, panel data.Panel, f *data.Profile, name string) (int, []string, error) {
-	block := data.Block{
-		Name: name, Source: f.Source, Column: f.Column, Industries: f.Role == data.IndustriesRole, Standardize: data.Rank,
-	}
-	block.AssetColumn = "" // matching them with the returns finds the assets best
-	if err := panel.LoadBlock(ctx, block); err != nil {
-		return 0, nil, err
-	}
-	view, err := panel.Columns(nil)
+// schedule starts the backtest once the exposures are known, and late enough for a quick first run.
+func (d *Draft) schedule(known int) {
+	dates := d.panel.Dates
+	usual, err := (backtest.Schedule{}).Resolve(dates)
 	if err != nil {
-		return 0, nil, err
+		return // running the study says that there are too few periods
 	}
-	first := sort.Search(len(panel.Dates), func(period int) bool {
-		_, err := view.At(period)
-		return err == nil
-	})
+	first, quick := usual.First, len(dates)-max(scoredReturns/len(d.panel.Assets), fewestScored)
+	if known >= first && known+1 < len(dates) {
+		first, d.From = known+1, dates[known+1]
+	}
+	if quick > first {
+		d.From, d.Shortened = dates[quick], true
+	}
+}
+
+// allow lets models use a block, or else those of its columns that foresee nothing, and counts the others.
+func (d *Draft) allow(b Block, view *data.View) int {
 	var foreseeing []string
 	for _, f := range view.Foresight(bestHonestSkill) {
 		foreseeing = append(foreseeing, f.Name)
 	}
-	return first, foreseeing, nil
-}
-
-// allow lets models use a block, or else those of its columns that foresee nothing.
-func (d *Draft) allow(block string, columns, foreseeing []string) {
 	if d.Foreseeing = append(d.Foreseeing, foreseeing...); len(foreseeing) == 0 {
-		d.Exposures = append(d.Exposures, block)
-		return
+		d.Exposures = append(d.Exposures, b.Name)
+		return 0
 	}
-	if block == d.Market {
-		columns = slices.Concat([]string{"market"}, columns)
+	if b.Market {
+		d.Exposures = append(d.Exposures, b.Name+".market")
 	}
-	for _, column := range columns {
+	for _, column := range b.Numbers {
 		if !slices.Contains(foreseeing, column) {
-			d.Exposures = append(d.Exposures, block+"."+column)
+			d.Exposures = append(d.Exposures, b.Name+"."+column)
 		}
 	}
+	return len(foreseeing)
 }
