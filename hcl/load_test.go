@@ -12,7 +12,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/core/simulate"
@@ -221,12 +221,12 @@ func TestSimulatedStudiesLoad(t *testing.T) {
 			market, err = simulate.Paper(simulate.PaperSpec{Experiment: experiment, Assets: 30, Periods: 400})
 		}
 		check(t, err)
-		var files []report.File
+		var files []output.File
 		for _, file := range market.Files() {
-			files = append(files, report.File{Name: file.Name, Write: file.Write})
+			files = append(files, output.File{Name: file.Name, Write: file.Write})
 		}
 		dir := t.TempDir()
-		check(t, report.Write(dir, files))
+		check(t, output.Write(dir, files))
 		file, err := hcl.Load(filepath.Join(dir, "study.hcl"), nil)
 		check(t, err)
 		var got []string

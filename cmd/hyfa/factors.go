@@ -8,6 +8,7 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/hcl"
 )
 
@@ -55,7 +56,7 @@ func factorsExportCommand() *cobra.Command {
 		Example: "  hyfa factors export study.hcl --format parquet",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for the tables (default STUDY.out, beside the study)")
-	format := report.CSV
+	format := output.CSV
 	cmd.Flags().Var(&format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))

@@ -10,6 +10,7 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/saved"
 )
 
@@ -18,7 +19,7 @@ type export struct {
 	model  core.Model
 	date   time.Time
 	dir    string
-	format report.Format
+	format output.Format
 	study  saved.Origin
 }
 
@@ -28,9 +29,9 @@ func takeExport(
 ) *cobra.Command {
 	out := cmd.Flags().String("out", "",
 		"the `folder` for the model (default STUDY.out/"+prefix+"-NAME, beside the study)")
-	model := cmd.Flags().String("model", "", "the `name` of the model; needed if the study has several, and no default_model")
+	model := cmd.Flags().String("model", "", "the `name` of the model (default the study's default_model)")
 	through := cmd.Flags().String("date", "", "use the rows up to and including this `date` (default the last)")
-	e := export{format: report.CSV}
+	e := export{format: output.CSV}
 	cmd.Flags().Var(&e.format, "format", "the format of the tables")
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) (err error) {
 		if e.date, err = optionalDate("date", *through); err != nil {

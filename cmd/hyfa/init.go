@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/survey"
 	"hyfa.dev/hyfa/hcl"
 )
@@ -37,7 +37,7 @@ func initCommand() *cobra.Command {
 		}
 		for _, path := range paths {
 			for _, input := range data.Paths(data.Source{Path: path}) {
-				if report.WouldReplace(folder, []string{filepath.Base(*out)}, input) {
+				if output.WouldReplace(folder, []string{filepath.Base(*out)}, input) {
 					return fmt.Errorf("the study would replace the input %s", input)
 				}
 			}

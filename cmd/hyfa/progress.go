@@ -10,7 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 // bars owns stderr while there is work under way, so plugins print through it.
@@ -100,8 +100,8 @@ func during(name string, work func() error) error {
 }
 
 // writeFiles writes results as a stage.
-func writeFiles(dir string, files []report.File) error {
-	return during("Writing "+dir, func() error { return report.Write(dir, files) })
+func writeFiles(dir string, files []output.File) error {
+	return during("Writing "+dir, func() error { return output.Write(dir, files) })
 }
 
 func (p *progress) counting(name string) bool {

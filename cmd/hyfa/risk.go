@@ -11,6 +11,7 @@ import (
 	"hyfa.dev/hyfa/core/assess"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/saved"
 )
@@ -25,7 +26,7 @@ type riskFlags struct {
 	confidences, shocks []string
 
 	out    string
-	format report.Format
+	format output.Format
 	json   bool
 }
 
@@ -45,7 +46,7 @@ func riskCommand() *cobra.Command {
 			return nil
 		},
 	}
-	f, flags := &riskFlags{format: report.CSV, tails: assess.Tails{Distribution: assess.DefaultDegrees}}, cmd.Flags()
+	f, flags := &riskFlags{format: output.CSV, tails: assess.Tails{Distribution: assess.DefaultDegrees}}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.benchmark.Path, "benchmark", "", "a `file` of the benchmark's holdings")
 	flags.StringVar(&f.date, "date", "", "take the holdings in force on this `date` (default the last)")

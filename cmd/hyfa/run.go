@@ -12,6 +12,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 func runCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func runCommand() *cobra.Command {
 		Example: "  hyfa run study.hcl\n  hyfa run study.hcl --var factors=20 --out results",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
-	format := report.CSV
+	format := output.CSV
 	cmd.Flags().Var(&format, "format", "the format of the tables")
 	var sweeping backtestFlags
 	sweeping.add(cmd)
@@ -49,7 +50,7 @@ func runCommand() *cobra.Command {
 }
 
 // publish shows and saves results. Those that are not whole leave earlier ones alone.
-func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Results, whole bool) error {
+func publish(cmd *cobra.Command, dir string, format output.Format, c *core.Results, whole bool) error {
 	warn(cmd, "", c.Warnings)
 	warnOfModels(cmd, c)
 	noteCached(cmd, c.Records)
@@ -61,9 +62,9 @@ func publish(cmd *cobra.Command, dir string, format report.Format, c *core.Resul
 		return nil
 	}
 	// The files come first: a closed pipe on stdout must not cost a long run its results.
-	write, where := report.Write, "Results are in "+dir
+	write, where := output.Write, "Results are in "+dir
 	if !whole {
-		write, where = report.WritePartial, "What did finish is in "+filepath.Join(dir, report.PartialDir)
+		write, where = output.WritePartial, "What did finish is in "+filepath.Join(dir, output.PartialDir)
 	}
 	writeErr := during("Writing the results", func() error { return write(dir, report.ResultFiles(c, format)) })
 	var tableErr error

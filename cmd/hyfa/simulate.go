@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/simulate"
 )
 
@@ -71,13 +71,13 @@ paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,
 }
 
 func writeMarket(dir string, market *simulate.Market, force bool) error {
-	var files []report.File
+	var files []output.File
 	for _, file := range market.Files() {
 		path := filepath.Join(dir, file.Name)
 		if _, err := os.Lstat(path); err == nil && !force {
 			return fmt.Errorf("%s already exists; choose another folder with --out, or replace it with --force", path)
 		}
-		files = append(files, report.File{Name: file.Name, Write: file.Write})
+		files = append(files, output.File{Name: file.Name, Write: file.Write})
 	}
 	return writeFiles(dir, files)
 }

@@ -13,7 +13,7 @@ import (
 
 	"hyfa.dev/hyfa/bench"
 	"hyfa.dev/hyfa/core"
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/hcl"
 	"hyfa.dev/hyfa/internal/near"
 	"hyfa.dev/hyfa/plugins/host"
@@ -136,11 +136,11 @@ func checkOutput(dir string, names []string, study core.Study) error {
 // checkFiles is checkOutput for any inputs.
 func checkFiles(dir string, names, inputs []string) error {
 	for _, input := range inputs {
-		if report.WouldReplace(dir, names, input) {
+		if output.WouldReplace(dir, names, input) {
 			return fmt.Errorf("results in %s would replace the input %s; choose another folder with --out", dir, input)
 		}
 	}
-	return report.CheckWritable(dir)
+	return output.CheckWritable(dir)
 }
 
 // warn prints warnings, and only counts the rest of a long list. The result files have them all.

@@ -8,6 +8,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
 	datatable "hyfa.dev/hyfa/core/data/table"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 // auditJSON is the part of summary.json and model.json that says what they were made from.
@@ -107,13 +108,13 @@ func withoutUnset(settings object) object {
 	return settings
 }
 
-var changeColumns = []column{
-	{"kind", textType}, {"asset", textType}, {"from", dateType}, {"to", dateType},
-	{"value", floatType}, {"detail", textType},
+var changeColumns = []output.Column{
+	output.Text("kind"), output.Text("asset"), output.Date("from"), output.Date("to"),
+	output.Float("value"), output.Text("detail"),
 }
 
-func changesFile(changes []data.Change, format Format) File {
-	return format.file(changesTable, changeColumns, func(yield func([]any) bool) {
+func changesFile(changes []data.Change, format output.Format) output.File {
+	return format.Table(changesTable, changeColumns, func(yield func([]any) bool) {
 		for _, c := range changes {
 			if !yield([]any{c.Kind, c.Asset, c.From, c.To, c.Value, c.Detail}) {
 				return

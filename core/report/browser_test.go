@@ -44,7 +44,7 @@ func openChromium(t *testing.T) context.Context {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	check(t, chromedp.Do(ctx))
+	rt.Check(t, chromedp.Do(ctx))
 	return ctx
 }
 
@@ -52,7 +52,7 @@ func TestThePageInChromium(t *testing.T) {
 	browser := openChromium(t)
 	for _, models := range []int{2, 30} {
 		c, path := backtestOf(t, models, 20, 200), filepath.Join(t.TempDir(), "report.html")
-		check(t, os.WriteFile(path, []byte(pageOf(t, c)), 0o666))
+		rt.Check(t, os.WriteFile(path, []byte(pageOf(t, c)), 0o666))
 		var ranking []string
 		for _, s := range c.Summaries {
 			ranking = append(ranking, s.Name)
@@ -65,11 +65,11 @@ func TestThePageInChromium(t *testing.T) {
 				_, err := chromedp.Call(browser, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 					Media: view.media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.scheme}},
 				})
-				check(t, err)
+				rt.Check(t, err)
 				address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
-				check(t, chromedp.Do(browser, chromedp.EmulateViewport(view.width, 900), chromedp.Navigate(address.String())))
+				rt.Check(t, chromedp.Do(browser, chromedp.EmulateViewport(view.width, 900), chromedp.Navigate(address.String())))
 				got, err := chromedp.Run(browser, chromedp.Evaluate[rendered](inspection))
-				check(t, err)
+				rt.Check(t, err)
 				rt.Equal(t, "the ranking", got.Ranking, ranking)
 				rt.Equal(t, "the dots", got.Dots, models)
 				rt.Equal(t, "dark", got.Dark, view.media == "screen" && view.scheme == "dark")

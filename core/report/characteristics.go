@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
 	"hyfa.dev/hyfa/core/signals"
 	"hyfa.dev/hyfa/internal/grid"
@@ -18,23 +19,23 @@ func characteristicsTable(block string) string { return url.QueryEscape(block) +
 // CharacteristicNames returns the names that the files of a study's characteristics may have.
 func CharacteristicNames(study core.Study) (names []string) {
 	for _, block := range study.Characteristics {
-		names = append(names, inEveryFormat(characteristicsTable(block.Name))...)
+		names = append(names, output.InEveryFormat(characteristicsTable(block.Name))...)
 	}
 	return names
 }
 
 // CharacteristicFiles returns a table for each block, which an exposures block reads back to the same bits.
-func CharacteristicFiles(c *core.Characteristics, format Format) (files []File) {
+func CharacteristicFiles(c *core.Characteristics, format output.Format) (files []output.File) {
 	for _, block := range c.Blocks {
-		columns := []column{{"date", dateType}, {"asset", textType}}
+		columns := []output.Column{output.Date("date"), output.Text("asset")}
 		for _, name := range block.Columns {
-			columns = append(columns, column{name, floatType})
+			columns = append(columns, output.Float(name))
 		}
-		files = append(files, format.file(characteristicsTable(block.Name), columns, func(yield func([]any) bool) {
+		files = append(files, format.Table(characteristicsTable(block.Name), columns, func(yield func([]any) bool) {
 			row := 0
 			for i, date := range block.Dates {
 				for _, asset := range block.Assets[i] {
-					if row++; !yield([]any{date, c.Assets[asset], floatCells(block.Values.Row(row - 1))}) {
+					if row++; !yield([]any{date, c.Assets[asset], output.Floats(block.Values.Row(row - 1))}) {
 						return
 					}
 				}

@@ -10,6 +10,7 @@ import (
 	"hyfa.dev/hyfa/core/crowding"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 const (
@@ -121,12 +122,12 @@ func timingJSON(t *crowding.Timing) object {
 	return o
 }
 
-func (r crowdingReport) files(format Format) []File {
-	files := []File{r.crowdingFile(format), r.alarmsFile(format), r.correlationsFile(format)}
+func (r crowdingReport) files(format output.Format) []output.File {
+	files := []output.File{r.crowdingFile(format), r.alarmsFile(format), r.correlationsFile(format)}
 	if d := r.Direction; d != nil {
-		columns := []column{{"long_short", floatType}}
+		columns := []output.Column{output.Float("long_short")}
 		for _, c := range d.Calls[1:] {
-			columns = append(columns, column{c.Name, boolType})
+			columns = append(columns, output.Bool(c.Name))
 		}
 		files = append(files, r.datedFile(format, directionTable, d.Dates, columns, func(k, j int) any {
 			if j == 0 {
@@ -136,9 +137,9 @@ func (r crowdingReport) files(format Format) []File {
 		}))
 	}
 	if t := r.Timing; t != nil {
-		var columns []column
+		var columns []output.Column
 		for _, s := range t.Strategies {
-			columns = append(columns, column{s.Name, floatType})
+			columns = append(columns, output.Float(s.Name))
 		}
 		files = append(files, r.datedFile(format, timingTable, t.Strategies[0].Dates, columns,
 			func(k, j int) any { return t.Strategies[j].Net[k] }))
@@ -147,11 +148,14 @@ func (r crowdingReport) files(format Format) []File {
 }
 
 // datedFile has a row for each date k, and after the date a cell for each column j.
-func (m measured) datedFile(f Format, table string, dates []time.Time, columns []column, cell func(k, j int) any) File {
-	return f.file(m.Job.Name+"_"+table, append([]column{{"date", dateType}}, columns...), func(yield func([]any) bool) {
+func (m measured) datedFile(
+	f output.Format, table string, dates []time.Time, columns []output.Column, cell func(k, j int) any,
+) output.File {
+	columns, width := append([]output.Column{output.Date("date")}, columns...), len(columns)
+	return f.Table(m.Job.Name+"_"+table, columns, func(yield func([]any) bool) {
 		for k, date := range dates {
 			row := []any{date}
-			for j := range columns {
+			for j := range width {
 				row = append(row, cell(k, j))
 			}
 			if !yield(row) {
@@ -168,21 +172,21 @@ func (m measured) monthEnds() (dates []time.Time) {
 	return dates
 }
 
-func (m measured) crowdingFile(format Format) File {
-	var columns []column
+func (m measured) crowdingFile(format output.Format) output.File {
+	var columns []output.Column
 	for _, name := range crowding.Names {
-		columns = append(columns, column{name, floatType})
+		columns = append(columns, output.Float(name))
 	}
 	return m.datedFile(format, crowdingTable, m.monthEnds(), columns, func(k, j int) any { return m.Months[k].Values[j] })
 }
 
-func (m measured) alarmsFile(format Format) File {
-	columns := []column{{"crowded", boolType}}
+func (m measured) alarmsFile(format output.Format) output.File {
+	columns := []output.Column{output.Bool("crowded")}
 	for _, name := range crowding.Names {
-		columns = append(columns, column{name + "_percentile", floatType})
+		columns = append(columns, output.Float(name+"_percentile"))
 	}
 	for _, name := range crowding.Names[:crowding.Indicators] {
-		columns = append(columns, column{name + "_weight", floatType})
+		columns = append(columns, output.Float(name+"_weight"))
 	}
 	return m.datedFile(format, alarmsTable, m.monthEnds(), columns, func(k, j int) any {
 		switch month := &m.Months[k]; {
@@ -196,14 +200,14 @@ func (m measured) alarmsFile(format Format) File {
 	})
 }
 
-func (m measured) correlationsFile(format Format) File {
-	columns := []column{{"indicator", textType}, {"horizon", intType}, {"months", intType}}
+func (m measured) correlationsFile(format output.Format) output.File {
+	columns := []output.Column{output.Text("indicator"), output.Int("horizon"), output.Int("months")}
 	for _, with := range []string{"return", "volatility"} {
 		for _, figure := range []string{"%s", "%s_stderr", "%s_p", "%s_p_holm"} {
-			columns = append(columns, column{fmt.Sprintf(figure, with), floatType})
+			columns = append(columns, output.Float(fmt.Sprintf(figure, with)))
 		}
 	}
-	return format.file(m.Job.Name+"_"+correlationsTable, columns, func(yield func([]any) bool) {
+	return format.Table(m.Job.Name+"_"+correlationsTable, columns, func(yield func([]any) bool) {
 		for _, c := range m.Correlations {
 			row := []any{crowding.Names[c.Measure], c.Months, c.Return.Periods}
 			for _, e := range []factortest.Estimate{c.Return, c.Volatility} {

@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 	"io"
 	"math"
-	"strconv"
+
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 // number is a float64 that JSON can always hold: NaN and the infinities become null.
@@ -22,19 +23,11 @@ func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 // list returns a slice that JSON shows as [] when it is empty, so that readers need not test for null.
 func list(items []string) []string { return append([]string{}, items...) }
 
-func jsonFile(name string, content any) File {
-	return File{Name: name, Write: func(w io.Writer) error {
+func jsonFile(name string, content any) output.File {
+	return output.File{Name: name, Write: func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(content)
 	}}
-}
-
-// appendExact appends the shortest text that reads back as x. NaN is an empty cell.
-func appendExact(text []byte, x float64) []byte {
-	if math.IsNaN(x) {
-		return text
-	}
-	return strconv.AppendFloat(text, x, 'g', -1, 64)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"hyfa.dev/hyfa/core/factortest"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 func (r factorReport) addSummary(to *jobsJSON) {
@@ -90,16 +91,16 @@ func doubleSortJSON(d factortest.DoubleSort) object {
 	return object{"means": means, "spreads": spreads, "spread": estimateJSON(d.Spread)}
 }
 
-func (r factorReport) files(format Format) []File {
-	return []File{r.icFile(format), r.quantilesFile(format)}
+func (r factorReport) files(format output.Format) []output.File {
+	return []output.File{r.icFile(format), r.quantilesFile(format)}
 }
 
-func (r factorReport) icFile(format Format) File {
-	columns := []column{
-		{"date", dateType}, {"factor", textType}, {"assets", intType},
-		{"rank_ic", floatType}, {"ic", floatType}, {"slope", floatType}, {"joint_slope", floatType},
+func (r factorReport) icFile(format output.Format) output.File {
+	columns := []output.Column{
+		output.Date("date"), output.Text("factor"), output.Int("assets"),
+		output.Float("rank_ic"), output.Float("ic"), output.Float("slope"), output.Float("joint_slope"),
 	}
-	return format.file(r.Job.Name+"_"+icTable, columns, func(yield func([]any) bool) {
+	return format.Table(r.Job.Name+"_"+icTable, columns, func(yield func([]any) bool) {
 		for _, f := range r.Factors {
 			for t, date := range r.Dates {
 				if f.Assets[t] > 0 && !yield([]any{
@@ -112,15 +113,15 @@ func (r factorReport) icFile(format Format) File {
 	})
 }
 
-func (r factorReport) quantilesFile(format Format) File {
-	columns := []column{{"date", dateType}, {"factor", textType}, {"weighting", textType}}
+func (r factorReport) quantilesFile(format output.Format) output.File {
+	columns := []output.Column{output.Date("date"), output.Text("factor"), output.Text("weighting")}
 	for q := range r.Quantiles {
-		columns = append(columns, column{"q" + strconv.Itoa(q+1), floatType})
+		columns = append(columns, output.Float("q"+strconv.Itoa(q+1)))
 	}
 	for _, name := range []string{"long_short", "long_short_net", "turnover"} {
-		columns = append(columns, column{name, floatType})
+		columns = append(columns, output.Float(name))
 	}
-	return format.file(r.Job.Name+"_"+quantilesTable, columns, func(yield func([]any) bool) {
+	return format.Table(r.Job.Name+"_"+quantilesTable, columns, func(yield func([]any) bool) {
 		var row []any
 		for _, f := range r.Factors {
 			for _, sort := range f.Sorts {

@@ -18,6 +18,7 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	rt "hyfa.dev/hyfa/internal/risktest"
 )
 
@@ -28,17 +29,17 @@ func factorTestOf(t *testing.T, factors, periods int) *core.Results {
 	x, returns, names := rt.Normals(1, assets, factors), rt.Normals(2, periods, assets), rt.Names("a", assets)
 	returns.Apply(func(_, asset int, r float64) float64 { return 0.02*r + 0.002*x.At(asset, 0) }, returns)
 	panel, err := data.NewPanel(rt.Dates(periods), names, returns)
-	check(t, err)
+	rt.Check(t, err)
 	columns := slices.Concat(awkwardFactors, awkwardModels, rt.Names("factor ", factors))[:factors]
-	check(t, panel.AddExposures(data.Exposures{Name: "styles", Assets: names, Columns: columns, Values: x}))
+	rt.Check(t, panel.AddExposures(data.Exposures{Name: "styles", Assets: names, Columns: columns, Values: x}))
 	labels := slices.Repeat(awkwardModels, assets/len(awkwardModels))
-	check(t, panel.AddIndustries(data.Industries{Name: "sector", Assets: names, Labels: labels}))
+	rt.Check(t, panel.AddIndustries(data.Industries{Name: "sector", Assets: names, Labels: labels}))
 	job := core.FactorTest{
 		Name: "all", DoubleSort: columns[1:2],
 		Cost: 0.001, Rebalance: factortest.Schedule{Periods: 20},
 	}
 	c, err := core.Orchestrator{}.Run(t.Context(), core.Study{Panel: panel, Jobs: []core.Job{job}})
-	check(t, err)
+	rt.Check(t, err)
 	return c
 }
 
@@ -46,7 +47,7 @@ func TestAFactorTestsFilesAgree(t *testing.T) {
 	const periods = 150
 	c := factorTestOf(t, 3, periods)
 	wantParts(t, table(t, c), `Of 3 factors, only "市值" foretells returns beyond chance.`)
-	files := contents(t, report.ResultFiles(c, report.CSV))
+	files := contents(t, report.ResultFiles(c, output.CSV))
 	var summary struct {
 		Tests map[string]map[string]struct {
 			RankIC float64 `json:"rank_ic"`
@@ -55,14 +56,14 @@ func TestAFactorTestsFilesAgree(t *testing.T) {
 			}
 		} `json:"factor_tests"`
 	}
-	check(t, json.Unmarshal([]byte(files["summary.json"]), &summary))
+	rt.Check(t, json.Unmarshal([]byte(files["summary.json"]), &summary))
 	meanOf := func(file, factor, heading string) float64 {
 		rows, err := csv.NewReader(strings.NewReader(files[file])).ReadAll()
-		check(t, err)
+		rt.Check(t, err)
 		var sum, n float64
 		for _, row := range rows[1:] {
 			if value, err := strconv.ParseFloat(row[slices.Index(rows[0], heading)], 64); row[1] == factor {
-				check(t, err)
+				rt.Check(t, err)
 				sum, n = sum+value, n+1
 			}
 		}
@@ -81,13 +82,13 @@ func TestNinetySixTearSheetsInChromium(t *testing.T) {
 	if len(written) > 3<<20 {
 		t.Errorf("the page has %d bytes", len(written))
 	}
-	check(t, os.WriteFile(path, []byte(written), 0o666))
+	rt.Check(t, os.WriteFile(path, []byte(written), 0o666))
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
-	check(t, chromedp.Do(browser, chromedp.EmulateViewport(900, 900), chromedp.Navigate(address.String())))
+	rt.Check(t, chromedp.Do(browser, chromedp.EmulateViewport(900, 900), chromedp.Navigate(address.String())))
 	ask := func(expression string) string {
 		answer, err := chromedp.Run(browser, chromedp.Evaluate[string](fmt.Sprintf(
 			"(all => String(%s))(selector => [...document.querySelectorAll(selector)])", expression)))
-		check(t, err)
+		rt.Check(t, err)
 		return answer
 	}
 	const opened = `all("details[open] > summary bdi").map(e => e.textContent)`

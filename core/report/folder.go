@@ -12,12 +12,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/state"
 )
 
@@ -45,12 +45,7 @@ func OpenFolder(ctx context.Context, dir string, waiting func()) (*Folder, error
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
-	entries, _ := os.ReadDir(dir) // leftovers take room, but are no reason to fail
-	for _, entry := range entries {
-		if entry.IsDir() && strings.HasPrefix(entry.Name(), stagePrefix) {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
+	output.ClearLeftovers(dir)
 	return f, nil
 }
 
@@ -104,7 +99,7 @@ func (f *Folder) State() (*state.State, error) {
 func ReadState(dir string) (*state.State, error) { return (&Folder{dir: dir}).State() }
 
 // Holds reports whether the model's files are those that were written with the state, and in the given format.
-func (f *Folder) Holds(s *state.State, format Format) bool {
+func (f *Folder) Holds(s *state.State, format output.Format) bool {
 	inFormat := func(file state.File) bool { return filepath.Ext(file.Name) == "."+string(format) }
 	return slices.ContainsFunc(s.Files, inFormat) && !slices.ContainsFunc(s.Files, f.lacks)
 }
@@ -122,13 +117,13 @@ func (f *Folder) lacks(want state.File) bool {
 
 // Save writes an update's model, and then its state, which lists the model's files. If it stops between the two, the
 // next update makes the same model again. With no model, it writes the state only if that has changed.
-func (f *Folder) Save(u *core.Updated, format Format) error {
-	stateFile := []File{{Name: StateName, Write: u.State.Write}}
+func (f *Folder) Save(u *core.Updated, format output.Format) error {
+	stateFile := []output.File{{Name: StateName, Write: u.State.Write}}
 	if u.Fitted == nil {
 		if u.State.Checksum() == f.saved {
 			return nil
 		}
-		return Write(f.dir, stateFile)
+		return output.Write(f.dir, stateFile)
 	}
 	files := ModelFiles(u.Fitted, format)
 	digests := make([]hash.Hash, len(files))
@@ -136,11 +131,11 @@ func (f *Folder) Save(u *core.Updated, format Format) error {
 		digests[i] = sha256.New()
 		files[i].Write = func(w io.Writer) error { return file.Write(io.MultiWriter(w, digests[i])) }
 	}
-	if err := Write(f.dir, files); err != nil {
+	if err := output.Write(f.dir, files); err != nil {
 		return err
 	}
 	for i, file := range files {
 		u.State.Files = append(u.State.Files, state.File{Name: file.Name, SHA256: digests[i].Sum(nil)})
 	}
-	return Write(f.dir, stateFile)
+	return output.Write(f.dir, stateFile)
 }

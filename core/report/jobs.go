@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hyfa.dev/hyfa/core"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
 )
 
@@ -23,7 +24,7 @@ var jobKinds = map[string]jobKind{
 type jobReport interface {
 	addSummary(to *jobsJSON)
 	settings() object // with every default filled in
-	files(Format) []File
+	files(output.Format) []output.File
 	sections() []page.Section
 	paragraphs() []string // for a terminal
 }
@@ -82,7 +83,7 @@ func finishedJobs(r *core.Results) (jobs []finishedJob) {
 // jobNames returns the files that a job may write.
 func jobNames(kind, name string) (names []string) {
 	for _, table := range jobKinds[kind].tables {
-		names = append(names, inEveryFormat(name+"_"+table)...)
+		names = append(names, output.InEveryFormat(name+"_"+table)...)
 	}
 	return names
 }

@@ -7,6 +7,7 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/saved"
 )
 
@@ -24,35 +25,36 @@ const (
 const modelDescription = saved.Description
 
 // ModelNames are the files that writing a model may replace or remove.
-var ModelNames = append(inEveryFormat(
+var ModelNames = append(output.InEveryFormat(
 	exposuresTable, factorCovarianceTable, specificVarianceTable, factorReturnsTable, residualsTable, alphasTable,
 	covarianceTable, changesTable), modelDescription)
 
 // ModelFiles returns exposures, factor_covariance and specific_variance with the tables of their past, or
 // covariance for a model with no factor form, and then the changes and model.json.
-func ModelFiles(f *core.Fitted, format Format) []File {
+func ModelFiles(f *core.Fitted, format output.Format) []output.File {
 	m, description := f.Model, jsonFile(modelDescription, newModelJSON(f))
-	description.supersedes = ModelNames
+	description.Supersedes = ModelNames
 	changes := changesFile(f.Changes, format)
 	if m.Covariance != nil {
-		return []File{format.matrixFile(covarianceTable, "asset", f.Assets, f.Assets, m.Covariance), changes, description}
+		covariance := matrixFile(format, covarianceTable, "asset", f.Assets, f.Assets, m.Covariance)
+		return []output.File{covariance, changes, description}
 	}
 	specific := mat.NewVecDense(len(m.Specific), m.Specific)
-	return slices.Concat([]File{
-		format.matrixFile(exposuresTable, "asset", f.Assets, m.Factors, m.Exposures),
-		format.matrixFile(factorCovarianceTable, "factor", m.Factors, m.Factors, m.FactorCovariance),
-		format.matrixFile(specificVarianceTable, "asset", f.Assets, []string{"specific_variance"}, specific),
-	}, pastFiles(f, format), []File{changes, description})
+	return slices.Concat([]output.File{
+		matrixFile(format, exposuresTable, "asset", f.Assets, m.Factors, m.Exposures),
+		matrixFile(format, factorCovarianceTable, "factor", m.Factors, m.Factors, m.FactorCovariance),
+		matrixFile(format, specificVarianceTable, "asset", f.Assets, []string{"specific_variance"}, specific),
+	}, pastFiles(f, format), []output.File{changes, description})
 }
 
 // pastFiles returns factor_returns, residuals and, if there are any, alphas.
-func pastFiles(f *core.Fitted, format Format) []File {
+func pastFiles(f *core.Fitted, format output.Format) []output.File {
 	e := f.Explained
 	if e == nil {
 		return nil
 	}
-	dates := column{"date", dateType}
-	files := []File{
+	dates := output.Date("date")
+	files := []output.File{
 		labelledFile(format, factorReturnsTable, dates, f.ExplainedDates, f.Model.Factors, e.FactorReturns.At),
 		labelledFile(format, residualsTable, dates, f.ExplainedDates, f.Assets, e.Residuals.At),
 	}
@@ -60,25 +62,25 @@ func pastFiles(f *core.Fitted, format Format) []File {
 		return files
 	}
 	alphas := mat.NewDense(2, len(f.Assets), slices.Concat(e.Alphas, e.AlphaTs)).T()
-	return append(files, format.matrixFile(alphasTable, "asset", f.Assets, []string{"alpha", "t_value"}, alphas))
+	return append(files, matrixFile(format, alphasTable, "asset", f.Assets, []string{"alpha", "t_value"}, alphas))
 }
 
 // matrixFile labels the rows and columns of values, which is not read if either has no labels.
-func (f Format) matrixFile(name, corner string, rows, columns []string, values mat.Matrix) File {
+func matrixFile(f output.Format, name, corner string, rows, columns []string, values mat.Matrix) output.File {
 	at := func(i, j int) float64 { return values.At(i, j) }
-	return labelledFile(f, name, column{corner, textType}, rows, columns, at)
+	return labelledFile(f, name, output.Text(corner), rows, columns, at)
 }
 
 func labelledFile[Label any](
-	f Format, name string, corner column, rows []Label, columns []string, at func(i, j int) float64,
-) File {
-	header := []column{corner}
+	f output.Format, name string, corner output.Column, rows []Label, columns []string, at func(i, j int) float64,
+) output.File {
+	header := []output.Column{corner}
 	for _, label := range columns {
-		header = append(header, column{label, floatType})
+		header = append(header, output.Float(label))
 	}
-	return f.file(name, header, func(yield func([]any) bool) {
+	return f.Table(name, header, func(yield func([]any) bool) {
 		for i, label := range rows {
-			cells := make(floatCells, len(columns))
+			cells := make(output.Floats, len(columns))
 			for j := range cells {
 				cells[j] = at(i, j)
 			}

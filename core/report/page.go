@@ -8,12 +8,13 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
 )
 
 // pageFile lists the report's sections: the backtest's, each other job's, and those that all share.
-func pageFile(name string, c *core.Results, sweeps []core.Sweep) File {
-	return File{Name: name, Write: func(w io.Writer) error {
+func pageFile(name string, c *core.Results, sweeps []core.Sweep) output.File {
+	return output.File{Name: name, Write: func(w io.Writer) error {
 		models, audit := rank(c), newAuditJSON(c.Audit, c.Changes)
 		p := page.Page{
 			Title: "Risk model comparison", Subtitle: span(c.Records) + universe(models),

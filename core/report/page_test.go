@@ -14,6 +14,7 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -34,8 +35,8 @@ func backtestOf(t *testing.T, models, assets, periods int) *core.Results {
 	const history = 60
 	market, names := rt.Draw(1, history+periods, assets, 2, 2), rt.Names("a", assets)
 	panel, err := data.NewPanel(rt.Dates(history+periods), names, market.Returns)
-	check(t, err)
-	check(t, panel.AddExposures(data.Exposures{
+	rt.Check(t, err)
+	rt.Check(t, panel.AddExposures(data.Exposures{
 		Name: "styles", Assets: names, Columns: awkwardFactors, Values: market.Exposures, Standardize: data.AsGiven,
 	}))
 	panel.Warnings = []string{"停牌 <i>3</i>"}
@@ -49,22 +50,22 @@ func backtestOf(t *testing.T, models, assets, periods int) *core.Results {
 		study.Models = append(study.Models, m)
 	}
 	library, err := session.NewLibrary(builtin.Components()...)
-	check(t, err)
+	rt.Check(t, err)
 	c, err := core.Orchestrator{Provider: library}.Run(t.Context(), study)
-	check(t, err)
+	rt.Check(t, err)
 	for i := range c.Summaries { // or the chart of costs would differ from run to run
 		c.Summaries[i].Seconds = 0.1 * float64(1+7*i%11)
 	}
 	return c
 }
 
-func isPage(f report.File) bool { return f.Name == "report.html" }
+func isPage(f output.File) bool { return f.Name == "report.html" }
 
 func pageOf(t *testing.T, c *core.Results) string {
 	t.Helper()
 	var page strings.Builder
-	files := report.ResultFiles(c, report.CSV)
-	check(t, files[slices.IndexFunc(files, isPage)].Write(&page))
+	files := report.ResultFiles(c, output.CSV)
+	rt.Check(t, files[slices.IndexFunc(files, isPage)].Write(&page))
 	if broken := regexp.MustCompile(`.{0,60}(NaN|\bInf\b|Zgotmpl|%!)`).FindString(page.String()); broken != "" {
 		t.Errorf("the page has %q", broken)
 	}

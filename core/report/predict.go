@@ -13,6 +13,7 @@ import (
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/factortest"
 	"hyfa.dev/hyfa/core/predict"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/internal/grid"
 )
 
@@ -166,13 +167,15 @@ func (r predictReport) settings() object {
 	return settings
 }
 
-func (r predictReport) files(format Format) []File {
-	return []File{r.forecastsFile(format), r.latestFile(format), r.scoresFile(format), r.sorted.quantilesFile(format)}
+func (r predictReport) files(format output.Format) []output.File {
+	return []output.File{
+		r.forecastsFile(format), r.latestFile(format), r.scoresFile(format), r.sorted.quantilesFile(format),
+	}
 }
 
-func (p predicted) forecastsFile(format Format) File {
-	columns := []column{{"date", dateType}, {"asset", textType}, {"forecast", floatType}}
-	return format.file(p.Job.Name+"_"+forecastsTable, columns, func(yield func([]any) bool) {
+func (p predicted) forecastsFile(format output.Format) output.File {
+	columns := []output.Column{output.Date("date"), output.Text("asset"), output.Float("forecast")}
+	return format.Table(p.Job.Name+"_"+forecastsTable, columns, func(yield func([]any) bool) {
 		for _, f := range p.All.Forecasts {
 			for i := 0; i < len(f.Assets) && !f.First.IsZero(); i++ {
 				if !yield([]any{f.First, p.Assets[f.Assets[i]], f.Returns[i]}) {
@@ -183,9 +186,9 @@ func (p predicted) forecastsFile(format Format) File {
 	})
 }
 
-func (p predicted) latestFile(format Format) File {
-	columns := []column{{"asset", textType}, {"forecast", floatType}}
-	return format.file(p.Job.Name+"_"+latestTable, columns, func(yield func([]any) bool) {
+func (p predicted) latestFile(format output.Format) output.File {
+	columns := []output.Column{output.Text("asset"), output.Float("forecast")}
+	return format.Table(p.Job.Name+"_"+latestTable, columns, func(yield func([]any) bool) {
 		f := p.All.Forecasts[len(p.All.Forecasts)-1]
 		for i, asset := range f.Assets {
 			if !yield([]any{p.Assets[asset], f.Returns[i]}) {
@@ -195,16 +198,16 @@ func (p predicted) latestFile(format Format) File {
 	})
 }
 
-func (p predicted) scoresFile(format Format) File {
-	columns := []column{
-		{"date", dateType}, {"assets", intType}, {"rank_ic", floatType}, {"long_short", floatType}, {"chosen", textType},
-		{"scale", floatType},
+func (p predicted) scoresFile(format output.Format) output.File {
+	columns := []output.Column{
+		output.Date("date"), output.Int("assets"), output.Float("rank_ic"), output.Float("long_short"), output.Text("chosen"),
+		output.Float("scale"),
 	}
 	if p.Top != nil {
 		columns = append(columns,
-			column{"top_rank_ic", floatType}, column{"top_long_short", floatType}, column{"top_features", textType})
+			output.Float("top_rank_ic"), output.Float("top_long_short"), output.Text("top_features"))
 	}
-	return format.file(p.Job.Name+"_"+scoresTable, columns, func(yield func([]any) bool) {
+	return format.Table(p.Job.Name+"_"+scoresTable, columns, func(yield func([]any) bool) {
 		for k, f := range p.All.Forecasts {
 			chosen := strings.ReplaceAll(pairs(p.chosen(f)), "\u00a0", "")
 			row := []any{f.First, len(f.Assets), f.RankIC, f.LongShort, chosen, f.Scale}

@@ -19,8 +19,10 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/score"
+	rt "hyfa.dev/hyfa/internal/risktest"
 )
 
 func june(day int) time.Time { return time.Date(2024, time.June, day, 0, 0, 0, 0, time.UTC) }
@@ -83,17 +85,21 @@ func fitted(model *risk.Model) *core.Fitted {
 	}
 }
 
-func contents(t *testing.T, files []report.File) map[string]string {
+func contents(t *testing.T, files []output.File) map[string]string {
 	t.Helper()
-	dir := t.TempDir()
-	check(t, report.Write(dir, files))
-	return tree(t, dir)
+	texts := map[string]string{}
+	for _, file := range files {
+		var text strings.Builder
+		rt.Check(t, file.Write(&text))
+		texts[file.Name] = text.String()
+	}
+	return texts
 }
 
 func table(t *testing.T, c *core.Results) string {
 	t.Helper()
 	var out strings.Builder
-	check(t, report.Table(&out, c))
+	rt.Check(t, report.Table(&out, c))
 	return out.String()
 }
 
@@ -110,8 +116,8 @@ func wantParts(t *testing.T, got string, parts ...string) {
 func wantJSON(t *testing.T, got, want string) {
 	t.Helper()
 	var gotValue, wantValue any
-	check(t, json.Unmarshal([]byte(got), &gotValue))
-	check(t, json.Unmarshal([]byte(want), &wantValue))
+	rt.Check(t, json.Unmarshal([]byte(got), &gotValue))
+	rt.Check(t, json.Unmarshal([]byte(want), &wantValue))
 	if !reflect.DeepEqual(gotValue, wantValue) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -158,7 +164,7 @@ func TestAwkwardNamesAreSafeToShow(t *testing.T) {
 }
 
 func TestResultFiles(t *testing.T) {
-	tables := slices.DeleteFunc(report.ResultFiles(comparison(), report.CSV), isPage)
+	tables := slices.DeleteFunc(report.ResultFiles(comparison(), output.CSV), isPage)
 	files := contents(t, tables)
 	const portfolios = `"portfolios": {"equal": {"count": 2, "bias": 1.1, "bias_stderr": 0.2, "vol": 0.3, "qlike": -5,
 	  "qlike_difference": 0.4, "qlike_difference_stderr": 0.6, "var95_exceedances": 0.5, "var99_exceedances": 0.25}}`
@@ -205,7 +211,7 @@ func TestModelTables(t *testing.T) {
 		{&risk.Model{Specific: []float64{1, 2}}, "exposures.csv", "asset\n000001\n\"A,B\"\n"},
 		{&risk.Model{Specific: []float64{1, 2}}, "factor_covariance.csv", "factor\n"},
 	} {
-		if got := contents(t, report.ModelFiles(fitted(test.model), report.CSV))[test.file]; got != test.want {
+		if got := contents(t, report.ModelFiles(fitted(test.model), output.CSV))[test.file]; got != test.want {
 			t.Errorf("%s = %q, want %q", test.file, got, test.want)
 		}
 	}
@@ -213,13 +219,13 @@ func TestModelTables(t *testing.T) {
 
 func TestModelDescription(t *testing.T) {
 	f := fitted(factorModel())
-	wantJSON(t, contents(t, report.ModelFiles(f, report.CSV))["model.json"], `{
+	wantJSON(t, contents(t, report.ModelFiles(f, output.CSV))["model.json"], `{
 	  "format_version": 1,
 	  "name": "hybrid", "estimator": "hfa", "selector": "greedy", "date": "2024-06-11", "periods": 500, "assets": 2,
 	  "form": "factor", "factors": ["size", "stat_1"], "selected": ["size"], "loglik": 5.5, "iterations": 12,
 	  "converged": true, "seconds": 0.02, "periods_per_year": 252, "warnings": [], "thin": [], `+emptyAudit)
 	var out strings.Builder
-	check(t, report.FitTable(&out, f))
+	rt.Check(t, report.FitTable(&out, f))
 	t.Log("\n" + out.String())
 	wantParts(t, out.String(),
 		"hybrid", "greedy, which chose size", "2 assets, 500 periods to 2024-06-11", "5.5000", "12, converged", "20 ms")
@@ -233,9 +239,9 @@ func TestNumbersReadBackExactly(t *testing.T) {
 		f.Assets[i] = strconv.Itoa(i)
 		f.Model.Specific[i] = math.Float64frombits(random.Uint64N(math.Float64bits(math.Inf(1))))
 	}
-	text := contents(t, report.ModelFiles(f, report.CSV))["specific_variance.csv"]
+	text := contents(t, report.ModelFiles(f, output.CSV))["specific_variance.csv"]
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	check(t, err)
+	rt.Check(t, err)
 	for i, want := range f.Model.Specific {
 		if got, err := strconv.ParseFloat(rows[i+1][1], 64); err != nil || got != want {
 			t.Errorf("%v read back as %v, %v", want, got, err)

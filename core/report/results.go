@@ -1,8 +1,10 @@
+// Package report shows results: as tables for a terminal, and as files that package output writes.
 package report
 
 import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 const (
@@ -14,7 +16,7 @@ const (
 
 // ResultNames returns the files that writing the results of a study with the given jobs may replace or remove.
 func ResultNames(jobs ...core.Job) []string {
-	names := append(inEveryFormat(scoresTable, sweepsTable, changesTable), summaryName, pageName)
+	names := append(output.InEveryFormat(scoresTable, sweepsTable, changesTable), summaryName, pageName)
 	for _, job := range jobs {
 		names = append(names, jobNames(job.Block())...)
 	}
@@ -22,9 +24,9 @@ func ResultNames(jobs ...core.Job) []string {
 }
 
 // ResultFiles returns summary.json, the tables of scores, sweeps and changes, report.html, and each job's tables.
-func ResultFiles(c *core.Results, format Format) []File {
+func ResultFiles(c *core.Results, format output.Format) []output.File {
 	sweeps := c.Sweeps()
-	files := []File{jsonFile(summaryName, newSummaryJSON(c, sweeps))}
+	files := []output.File{jsonFile(summaryName, newSummaryJSON(c, sweeps))}
 	if len(c.Records) > 0 {
 		files = append(files, scoresFile(c.Records, format))
 	}
@@ -32,10 +34,10 @@ func ResultFiles(c *core.Results, format Format) []File {
 		files = append(files, sweepsFile(sweeps, format))
 	}
 	files = append(files, changesFile(c.Changes, format), pageFile(pageName, c, sweeps))
-	files[0].supersedes = ResultNames()
+	files[0].Supersedes = ResultNames()
 	for _, job := range finishedJobs(c) {
 		files = append(files, job.files(format)...)
-		files[0].supersedes = append(files[0].supersedes, jobNames(job.Kind, job.Name)...)
+		files[0].Supersedes = append(files[0].Supersedes, jobNames(job.Kind, job.Name)...)
 	}
 	return files
 }

@@ -13,6 +13,7 @@ import (
 	"hyfa.dev/hyfa/core/attribution"
 	"hyfa.dev/hyfa/core/data"
 	datatable "hyfa.dev/hyfa/core/data/table"
+	"hyfa.dev/hyfa/core/report/output"
 )
 
 // Risk is what hyfa risk finds.
@@ -38,14 +39,14 @@ const (
 )
 
 // RiskNames are the files that writing a Risk may replace or remove.
-var RiskNames = append(inEveryFormat(riskFactorsTable, riskFactorGroupsTable, riskGroupsTable, riskAssetsTable,
+var RiskNames = append(output.InEveryFormat(riskFactorsTable, riskFactorGroupsTable, riskGroupsTable, riskAssetsTable,
 	pastFactorsTable, pastFactorGroupsTable, pastAssetsTable, pastPathTable), riskPage, riskDescription)
 
 // bookNames start the names of columns, in the order of [assess.Assessment.Books].
 var bookNames = []string{"portfolio", "benchmark", "active"}
 
 // Files returns the tables that have any rows, the page and then risk.json.
-func (r Risk) Files(format Format) (files []File) {
+func (r Risk) Files(format output.Format) (files []output.File) {
 	for _, b := range slices.Concat(r.breakdowns().all(), r.pastBreakdowns().all()) {
 		if len(b.lines) > 0 {
 			files = append(files, b.file(format))
@@ -54,8 +55,8 @@ func (r Risk) Files(format Format) (files []File) {
 	if r.Past != nil {
 		files = append(files, r.pathFile(format))
 	}
-	return append(files, File{Name: riskPage, Write: r.writePage},
-		File{Name: riskDescription, Write: r.WriteJSON, supersedes: RiskNames})
+	return append(files, output.File{Name: riskPage, Write: r.writePage},
+		output.File{Name: riskDescription, Write: r.WriteJSON, Supersedes: RiskNames})
 }
 
 // WriteJSON writes what risk.json holds.

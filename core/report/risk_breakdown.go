@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
 )
 
@@ -107,12 +108,12 @@ func (b breakdown) grouped(table, title string) breakdown {
 	return g
 }
 
-func (b breakdown) columns() (columns []column) {
+func (b breakdown) columns() (columns []output.Column) {
 	for _, label := range b.labels {
-		columns = append(columns, column{label, textType})
+		columns = append(columns, output.Text(label))
 	}
 	for _, m := range b.measures {
-		columns = append(columns, column{m.name, floatType})
+		columns = append(columns, output.Float(m.name))
 	}
 	return columns
 }
@@ -127,8 +128,8 @@ func (l breakdownLine) cells() (cells []any) {
 	return cells
 }
 
-func (b breakdown) file(format Format) File {
-	return format.file(b.table, b.columns(), func(yield func([]any) bool) {
+func (b breakdown) file(format output.Format) output.File {
+	return format.Table(b.table, b.columns(), func(yield func([]any) bool) {
 		for _, line := range b.lines {
 			if !yield(line.cells()) {
 				return
@@ -146,7 +147,7 @@ func (b breakdown) objects() []object {
 			if x, isFigure := cell.(float64); isFigure {
 				cell = number(x)
 			}
-			o[columns[j].name] = cell
+			o[columns[j].Name] = cell
 		}
 		objects = append(objects, o)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"hyfa.dev/hyfa/core/attribution"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
 )
 
@@ -83,12 +84,12 @@ func (r Risk) pastByAsset() breakdown {
 }
 
 // pathFile has each factor's part of the return up to each date.
-func (r Risk) pathFile(format Format) File {
-	columns := []column{{"date", dateType}, {"factor", textType}, {"group", textType}}
+func (r Risk) pathFile(format output.Format) output.File {
+	columns := []output.Column{output.Date("date"), output.Text("factor"), output.Text("group")}
 	for k := range r.Past.Books() {
-		columns = append(columns, column{pastBookNames[k] + "_return", floatType})
+		columns = append(columns, output.Float(pastBookNames[k]+"_return"))
 	}
-	return format.file(pastPathTable, columns, func(yield func([]any) bool) {
+	return format.Table(pastPathTable, columns, func(yield func([]any) bool) {
 		for t, date := range r.Past.Dates {
 			for _, line := range r.pastByFactor(t).lines {
 				row := []any{date, line.labels[0], line.labels[1]}

@@ -6,20 +6,21 @@ import (
 	"strings"
 
 	"hyfa.dev/hyfa/core/backtest"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/score"
 )
 
-func scoresFile(records []backtest.Record, format Format) File {
-	columns := []column{
-		{"date", dateType}, {"model", textType}, {"loglik", floatType}, {"fit_loglik", floatType}, {"assets", intType},
-		{"selected", textType}, {"minvar_return", floatType}, {"minvar_forecast_vol", floatType}, {"refitted", boolType},
-		{"iterations", intType}, {"converged", boolType}, {"thin", intType},
-		{"factors", intType}, {"minvar_turnover", floatType}, {"factor_share", floatType}, {"explained", floatType},
+func scoresFile(records []backtest.Record, format output.Format) output.File {
+	columns := []output.Column{
+		output.Date("date"), output.Text("model"), output.Float("loglik"), output.Float("fit_loglik"), output.Int("assets"),
+		output.Text("selected"), output.Float("minvar_return"), output.Float("minvar_forecast_vol"), output.Bool("refitted"),
+		output.Int("iterations"), output.Bool("converged"), output.Int("thin"),
+		output.Int("factors"), output.Float("minvar_turnover"), output.Float("factor_share"), output.Float("explained"),
 	}
 	for family := range score.Families {
-		columns = append(columns, column{family.String() + "_z2", floatType}, column{family.String() + "_qlike", floatType})
+		columns = append(columns, output.Float(family.String()+"_z2"), output.Float(family.String()+"_qlike"))
 	}
-	return format.file(scoresTable, columns, scoreRows(records))
+	return format.Table(scoresTable, columns, scoreRows(records))
 }
 
 func scoreRows(records []backtest.Record) iter.Seq[[]any] {

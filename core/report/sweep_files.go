@@ -3,10 +3,12 @@ package report
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/score"
 )
 
@@ -80,10 +82,10 @@ func newSweepsJSON(sweeps []core.Sweep) map[string]sweepJSON {
 }
 
 // sweepsFile has a row for each model of each sweep, and a column for each option that any of them sweeps.
-func sweepsFile(sweeps []core.Sweep, format Format) File {
-	columns := []column{
-		{"sweep", textType}, {"model", textType}, {"mean_loglik", floatType}, {"earlier_loglik", floatType},
-		{"later_loglik", floatType}, {"rank", intType}, {"earlier_rank", intType}, {"later_rank", intType},
+func sweepsFile(sweeps []core.Sweep, format output.Format) output.File {
+	columns := []output.Column{
+		output.Text("sweep"), output.Text("model"), output.Float("mean_loglik"), output.Float("earlier_loglik"),
+		output.Float("later_loglik"), output.Int("rank"), output.Int("earlier_rank"), output.Int("later_rank"),
 	}
 	texts := map[string]bool{}
 	for _, s := range sweeps {
@@ -93,11 +95,11 @@ func sweepsFile(sweeps []core.Sweep, format Format) File {
 	}
 	first, names := len(columns), slices.Sorted(maps.Keys(texts))
 	for _, name := range names {
-		if columns = append(columns, column{name, floatType}); texts[name] {
-			columns[len(columns)-1].node = textType
+		if columns = append(columns, output.Float(name)); texts[name] {
+			columns[len(columns)-1] = output.Text(name)
 		}
 	}
-	return format.file(sweepsTable, columns, func(yield func([]any) bool) {
+	return format.Table(sweepsTable, columns, func(yield func([]any) bool) {
 		for _, s := range sweeps {
 			for i, model := range s.Models {
 				row := append([]any{
@@ -107,7 +109,7 @@ func sweepsFile(sweeps []core.Sweep, format Format) File {
 				for _, option := range s.Options {
 					value := option.Values[i]
 					if x, ok := value.(float64); ok && texts[option.Name] {
-						value = string(appendExact(nil, x))
+						value = strconv.FormatFloat(x, 'g', -1, 64)
 					}
 					row[first+slices.Index(names, option.Name)] = value
 				}

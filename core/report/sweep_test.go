@@ -11,6 +11,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -70,8 +71,8 @@ func TestASweepsFigures(t *testing.T) {
 		}
 	}
 	c := sweepOf(t, 6)
-	files := contents(t, report.ResultFiles(c, report.CSV))
-	check(t, json.Unmarshal([]byte(files["summary.json"]), &summary))
+	files := contents(t, report.ResultFiles(c, output.CSV))
+	rt.Check(t, json.Unmarshal([]byte(files["summary.json"]), &summary))
 	s := summary.Sweeps["m"]
 	rt.Equal(t, "the earlier half", s.Earlier,
 		map[string]any{"from": "2020-03-01", "to": "2020-03-20", "days": 20.0, "best": "m<5>"})
@@ -96,7 +97,7 @@ func TestASweepsFigures(t *testing.T) {
 	}
 	wantParts(t, table(t, c), append(outcome, "│ estimator.factors │ 5 │ -0.46 ± 0.42 │ -1.44 │ -0.26 │")...)
 	wantParts(t, wordsOf(pageOf(t, c)), append(outcome, "Sweep: m", "em m<2> 3 −0.19 ± 0.39 −1.15 0.00 <b> m<5> 3 best")...)
-	contents(t, report.ResultFiles(c, report.Parquet))
+	contents(t, report.ResultFiles(c, output.Parquet))
 }
 
 func TestTheLaterHalfHasNoSayInTheWinner(t *testing.T) {
@@ -128,7 +129,7 @@ func TestWhatCountsAsSwept(t *testing.T) {
 		"selector": {nil, "greedy", "greedy", nil}, "selector.decay": {nil, 0.5, 0.9, nil},
 	})
 	wantParts(t, wordsOf(pageOf(t, c)), "leaves out 1 model that did not finish", "unset")
-	contents(t, report.ResultFiles(c, report.Parquet))
+	contents(t, report.ResultFiles(c, output.Parquet))
 }
 
 func TestManyModelsMakeAShortReport(t *testing.T) {

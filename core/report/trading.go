@@ -8,6 +8,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/portfolio"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/internal/grid"
 )
 
@@ -94,16 +95,16 @@ func tradingSettings(t core.Trading) object {
 	return settings
 }
 
-func (t traded) files(format Format) []File {
+func (t traded) files(format output.Format) []output.File {
 	if !t.simulated() {
-		return []File{t.targetFile(format)}
+		return []output.File{t.targetFile(format)}
 	}
-	return []File{t.weightsFile(format), t.returnsFile(format)}
+	return []output.File{t.weightsFile(format), t.returnsFile(format)}
 }
 
-func (t traded) targetFile(format Format) File {
-	columns := []column{{"asset", textType}, {"weight", floatType}, {"held", floatType}, {"trade", floatType}}
-	return format.file(t.Name+"_"+targetTable, columns, func(yield func([]any) bool) {
+func (t traded) targetFile(format output.Format) output.File {
+	columns := []output.Column{output.Text("asset"), output.Float("weight"), output.Float("held"), output.Float("trade")}
+	return format.Table(t.Name+"_"+targetTable, columns, func(yield func([]any) bool) {
 		for p := range t.last().Before.Beside(t.last().After) {
 			if !yield([]any{t.Assets[p.Asset], p.To, p.From, p.To - p.From}) {
 				return
@@ -112,9 +113,9 @@ func (t traded) targetFile(format Format) File {
 	})
 }
 
-func (t traded) weightsFile(format Format) File {
-	columns := []column{{"date", dateType}, {"asset", textType}, {"weight", floatType}}
-	return format.file(t.Name+"_"+weightsTable, columns, func(yield func([]any) bool) {
+func (t traded) weightsFile(format output.Format) output.File {
+	columns := []output.Column{output.Date("date"), output.Text("asset"), output.Float("weight")}
+	return format.Table(t.Name+"_"+weightsTable, columns, func(yield func([]any) bool) {
 		for _, r := range t.Rebalances {
 			for i, asset := range r.After.Assets {
 				if !yield([]any{r.First, t.Assets[asset], r.After.Weights[i]}) {
@@ -125,14 +126,15 @@ func (t traded) weightsFile(format Format) File {
 	})
 }
 
-func (t traded) returnsFile(format Format) File {
-	columns := []column{
-		{"date", dateType}, {"gross", floatType}, {"net", floatType}, {"turnover", floatType}, {"forecast_risk", floatType},
+func (t traded) returnsFile(format output.Format) output.File {
+	columns := []output.Column{
+		output.Date("date"), output.Float("gross"), output.Float("net"),
+		output.Float("turnover"), output.Float("forecast_risk"),
 	}
 	if t.against != "" {
-		columns = append(columns, column{t.against, floatType})
+		columns = append(columns, output.Float(t.against))
 	}
-	return format.file(t.Name+"_"+returnsTable, columns, func(yield func([]any) bool) {
+	return format.Table(t.Name+"_"+returnsTable, columns, func(yield func([]any) bool) {
 		for i, date := range t.Ledger.Dates {
 			row := []any{date, t.Ledger.Gross[i], t.Ledger.Net[i], t.Ledger.Turnover[i], t.Forecast[i]}
 			if t.against != "" {

@@ -12,6 +12,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/saved"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -55,12 +56,12 @@ func TestEveryBitAndLabelComesBack(t *testing.T) {
 		full := fitted(assets, "f")
 		full.Model = &risk.Model{Covariance: full.Model.Dense()}
 		for _, f := range []*core.Fitted{fitted(assets), fitted(assets, "10", "2020", "a b", "Total"), full} {
-			for _, format := range []report.Format{report.CSV, report.Parquet} {
-				if format == report.Parquet && f == full && slices.Contains(assets, "asset") {
+			for _, format := range []output.Format{output.CSV, output.Parquet} {
+				if format == output.Parquet && f == full && slices.Contains(assets, "asset") {
 					continue // Parquet cannot have two columns of one name
 				}
 				dir := t.TempDir()
-				rt.Check(t, report.Write(dir, report.ModelFiles(f, format)))
+				rt.Check(t, output.Write(dir, report.ModelFiles(f, format)))
 				m, err := saved.Open(t.Context(), dir)
 				if err != nil {
 					t.Errorf("%q: %v", assets, err)
@@ -102,7 +103,7 @@ func TestAModelThatIsBeingReplacedIsReadWhole(t *testing.T) {
 		f := fitted([]string{"A", "B"}, "f")
 		f.PeriodsPerYear, f.Model.Specific[0] = float64(version), float64(version)
 		f.Model.Exposures.Set(0, 0, float64(version))
-		return report.Write(dir, report.ModelFiles(f, report.CSV))
+		return output.Write(dir, report.ModelFiles(f, output.CSV))
 	}
 	rt.Check(t, write(1))
 	go func() {
@@ -126,7 +127,7 @@ func TestAStudyIsFoundAfterItMovesWithItsModel(t *testing.T) {
 	var err error
 	f.Study, err = saved.NewOrigin(filepath.Join(root, "old", "s.hcl"), filepath.Join(root, "old", "s.out", "fit"), nil)
 	rt.Check(t, err)
-	rt.Check(t, report.Write(filepath.Join(root, "new", "s.out", "fit"), report.ModelFiles(f, report.CSV)))
+	rt.Check(t, output.Write(filepath.Join(root, "new", "s.out", "fit"), report.ModelFiles(f, output.CSV)))
 	rt.Check(t, os.WriteFile(filepath.Join(root, "new", "s.hcl"), nil, 0o666))
 	m, err := saved.Open(t.Context(), filepath.Join(root, "new", "s.out", "fit"))
 	rt.Check(t, err)

@@ -10,6 +10,7 @@ import (
 	"hyfa.dev/hyfa/builtin"
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/session"
 	"hyfa.dev/hyfa/hcl"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -68,7 +69,7 @@ func TestAnExportServesAsItsCharacteristicsDo(t *testing.T) {
 	rt.Check(t, err)
 	rt.Equal(t, "the periods scored", len(direct), 22)
 
-	for _, format := range []report.Format{report.CSV, report.Parquet} {
+	for _, format := range []output.Format{output.CSV, output.Parquet} {
 		maps.Copy(market, textsOf(t, report.CharacteristicFiles(computed, format)...))
 		market["study.hcl"] = stylesData + `exposures "styles" { path = "styles_characteristics.` + string(format) + `" }`
 		rt.Equal(t, "the scores from "+string(format), scores(), direct)

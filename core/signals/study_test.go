@@ -9,7 +9,7 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/core/report"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/simulate"
 	"hyfa.dev/hyfa/hcl"
 	rt "hyfa.dev/hyfa/internal/risktest"
@@ -29,7 +29,7 @@ func (f files) write(t testing.TB) (dir string) {
 	return dir
 }
 
-func textsOf(t testing.TB, written ...report.File) files {
+func textsOf(t testing.TB, written ...output.File) files {
 	t.Helper()
 	f := files{}
 	for _, file := range written {
@@ -47,9 +47,9 @@ func simulated(t testing.TB, assets, periods int, seed uint64) files {
 		Assets: assets, Periods: periods, Industries: 3, Seed: seed, Statements: true, Gaps: true,
 	})
 	rt.Check(t, err)
-	var written []report.File
+	var written []output.File
 	for _, file := range market.Files() {
-		written = append(written, report.File{Name: file.Name, Write: file.Write})
+		written = append(written, output.File{Name: file.Name, Write: file.Write})
 	}
 	return textsOf(t, written...)
 }

@@ -1,5 +1,5 @@
-// Package report shows results as tables, and writes them as files without ever leaving half a result.
-package report
+// Package output writes sets of files without ever leaving half of one, and spells tables as CSV or Parquet.
+package output
 
 import (
 	"bufio"
@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // PartialDir is the folder, below the results, for what finished before a failure.
@@ -23,13 +24,13 @@ type File struct {
 	Name  string
 	Write func(io.Writer) error
 
-	supersedes []string // the files that would pass for part of the same result
+	Supersedes []string // the files that would pass for part of the same result
 }
 
 // superseded returns what the files make stale without replacing it, such as tables of another form or format.
 func superseded(files []File) (stale []string) {
 	for _, file := range files {
-		stale = append(stale, file.supersedes...)
+		stale = append(stale, file.Supersedes...)
 	}
 	return slices.DeleteFunc(stale, func(name string) bool {
 		return slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
@@ -40,7 +41,7 @@ func superseded(files []File) (stale []string) {
 // so that a failure to write leaves earlier results as they were, and nothing else. Even if the process is killed,
 // dir never holds old files beside new ones, and it holds the last of the files only together with all the others.
 //
-// It then removes what the files make stale: their namesakes in PartialDir, and the tables of a model's other form.
+// It then removes what the files make stale: their namesakes in PartialDir, and those that they supersede.
 func Write(dir string, files []File) error {
 	if err := replace(dir, files); err != nil {
 		return err
@@ -76,6 +77,16 @@ func WouldReplace(dir string, names []string, path string) bool {
 		result, err := os.Stat(filepath.Join(dir, name))
 		return err == nil && os.SameFile(input, result)
 	})
+}
+
+// ClearLeftovers removes what killed writers left in dir. No other may be at work there.
+func ClearLeftovers(dir string) {
+	entries, _ := os.ReadDir(dir) // leftovers take room, but are no reason to fail
+	for _, entry := range entries {
+		if entry.IsDir() && strings.HasPrefix(entry.Name(), stagePrefix) {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 func replace(dir string, files []File) error {

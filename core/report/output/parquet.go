@@ -1,4 +1,4 @@
-package report
+package output
 
 import (
 	"fmt"
@@ -18,15 +18,15 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 // writeParquet hands over some rows of a column at a time, since each call costs as much as several values.
-func writeParquet(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
+func writeParquet(w io.Writer, columns []Column, rows iter.Seq[[]any]) error {
 	const rowsPerBatch = 60
 	group := orderedGroup{Group: parquet.Group{}}
 	for _, c := range columns {
-		if group.Group[c.name] != nil {
-			return fmt.Errorf("two columns are named %q, which Parquet does not allow", c.name)
+		if group.Group[c.Name] != nil {
+			return fmt.Errorf("two columns are named %q, which Parquet does not allow", c.Name)
 		}
-		group.Group[c.name] = parquet.Optional(c.node)
-		group.fields = append(group.fields, parquet.Group{c.name: group.Group[c.name]}.Fields()...)
+		group.Group[c.Name] = parquet.Optional(c.node)
+		group.fields = append(group.fields, parquet.Group{c.Name: group.Group[c.Name]}.Fields()...)
 	}
 	table := parquet.NewWriter(w, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy))
 	batch, waiting := make([][rowsPerBatch]parquet.Value, len(columns)), 0
@@ -42,7 +42,7 @@ func writeParquet(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 	for row := range rows {
 		i := 0
 		for _, cell := range row {
-			run, isRun := cell.(floatCells)
+			run, isRun := cell.(Floats)
 			for _, x := range run {
 				batch[i][waiting], i = parquet.DoubleValue(x).Level(0, 1, i), i+1
 			}

@@ -1,4 +1,4 @@
-package report
+package output
 
 import (
 	"bytes"
@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"runtime"
+	"strconv"
 	"time"
 
 	"hyfa.dev/hyfa/core/data"
@@ -22,7 +24,7 @@ type sheet struct {
 type endOfRow struct{}
 
 // writeCSV spells sheets side by side, and writes them in order: a model's residuals take longer than its fit.
-func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
+func writeCSV(w io.Writer, columns []Column, rows iter.Seq[[]any]) error {
 	const cellsPerSheet = 1 << 14
 	most := runtime.GOMAXPROCS(0) + 1
 	spelling, free, failure := make(chan *sheet, most), make(chan *sheet, most), make(chan error)
@@ -46,7 +48,7 @@ func writeCSV(w io.Writer, columns []column, rows iter.Seq[[]any]) error {
 	}
 	s := <-free
 	for _, c := range columns {
-		s.cells = append(s.cells, c.name)
+		s.cells = append(s.cells, c.Name)
 	}
 	s.cells = append(s.cells, endOfRow{})
 	size := 0
@@ -77,7 +79,7 @@ func (s *sheet) spell() {
 			s.text.Bytes()[s.text.Len()-1] = '\n' // in place of the last comma
 		case float64:
 			number(v)
-		case floatCells:
+		case Floats:
 			for _, x := range v {
 				number(x)
 			}
@@ -96,4 +98,12 @@ func (s *sheet) spell() {
 	}
 	s.cells = s.cells[:0]
 	s.ready <- struct{}{}
+}
+
+// appendExact appends the shortest text that reads back as x. NaN is an empty cell.
+func appendExact(text []byte, x float64) []byte {
+	if math.IsNaN(x) {
+		return text
+	}
+	return strconv.AppendFloat(text, x, 'g', -1, 64)
 }
