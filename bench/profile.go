@@ -23,9 +23,13 @@ type profile struct {
 
 // profilePath has a file for each CPU model, since servers of several models may share one home folder.
 func profilePath() (string, error) {
-	cache, err := os.UserCacheDir()
 	digest := sha256.Sum256([]byte(CPU()))
-	return filepath.Join(cache, "hyfa", fmt.Sprintf("tuning-%x.json", digest[:6])), err
+	name := fmt.Sprintf("tuning-%x.json", digest[:6])
+	if dir := os.Getenv("HYFA_CACHE"); dir != "" {
+		return filepath.Join(dir, name), nil
+	}
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "hyfa", name), err
 }
 
 // SaveTuning makes a tuning the one that later runs on this CPU model use, and returns the path of its file.

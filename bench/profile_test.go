@@ -10,9 +10,7 @@ import (
 )
 
 func TestATuningServesOnlyItsOwnCPU(t *testing.T) {
-	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(variable, t.TempDir())
-	}
+	t.Setenv("HYFA_CACHE", t.TempDir())
 	rt.Equal(t, "the tuning before any is saved", SavedTuning(), kernel.Tuning{})
 	tuning := kernel.Tuning{SymmetricDepth: 1, GeneralDepth: 2, UpdateDepth: 3, ThreadWork: 4}
 	path, err := SaveTuning(tuning)
