@@ -51,6 +51,13 @@ func TestTheReferenceGivesTheRealDefaults(t *testing.T) {
 		}
 	}
 
+	type importances struct {
+		Predictions map[string]struct{ Importance any }
+	}
+	rt.Equal(t, "the importances, which no table has",
+		readJSON[importances](t, r.dir, "spelt.out", "summary.json"),
+		readJSON[importances](t, r.dir, "bare.out", "summary.json"))
+
 	settings := reference.Settings("plugin")
 	timeout := settings[slices.IndexFunc(settings, func(s manual.Setting) bool { return s.Name == "timeout" })]
 	duration, err := time.ParseDuration(strings.Trim(timeout.Default, `"`))

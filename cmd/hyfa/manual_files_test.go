@@ -25,8 +25,10 @@ func manualFiles(t *testing.T) string {
 		cp prices.csv market_values.csv`, "examples="+examples)
 
 	// The pages speak of a plugin of the user's own. It is built only if they start it, and only once.
-	script := fmt.Sprintf("#!/bin/sh\nbuilt=%q\n[ -x \"$built\" ] || go build -C %q -o \"$built\"\nexec \"$built\" \"$@\"\n",
-		filepath.Join(t.TempDir(), "plugin"), filepath.Join(examples, "plugin"))
+	script := fmt.Sprintf(`#!/bin/sh
+		built=%q
+		[ -x "$built" ] || go build -C %q -o "$built"
+		exec "$built" "$@"`, filepath.Join(t.TempDir(), "plugin"), filepath.Join(examples, "plugin"))
 	rt.Check(t, os.WriteFile(filepath.Join(r.dir, "my-estimator"), []byte(script), 0o700))
 
 	var weekdays, months []string

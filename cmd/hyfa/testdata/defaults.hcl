@@ -70,6 +70,14 @@ track "fund" {
   }
 }
 
+track "clusters" {
+  method = "cluster"
+  names  = 10
+  index {
+    path = "index.csv"
+  }
+}
+
 factor_test "all" {
   exposures = ["value", "EP"]
 }
@@ -81,4 +89,5 @@ predict "trees" {
 
 crowding "value" {
   factor = "value"
+  predictor "gbdt" { row_share = 0.5 }
 }
