@@ -85,6 +85,7 @@ var (
 	// A suiteLine runs some of the repository's tests, as the suite itself does.
 	suiteLine     = regexp.MustCompile(`(?m)^go test( -v)? \./\S+( -v| -run \S+| -args.*| -[ac-z]\w* \d+)* *(#.*)?$`)
 	benchmarkLine = regexp.MustCompile(`(?m)^(python3? bench/|(go run \./)?bench/|go test .*-bench ).*$`)
+	firstWord     = regexp.MustCompile(`(?m)^\S+`)
 )
 
 func names(file string) func(manual.Block) bool {
@@ -108,16 +109,20 @@ func (r *reader) resized(block manual.Block) string {
 	return text
 }
 
-// findRunners wants each name to be a test, or a script that has the arguments of the block's one command.
+// findRunners wants each name to be a test, or a script that calls all the programs that the block does.
 func (r *reader) findRunners(block manual.Block, runners []string) {
-	_, arguments, _ := strings.Cut(strings.TrimSpace(block.Text), " ")
 	for _, name := range runners {
 		if strings.HasPrefix(name, "Test") {
 			if !slices.Contains(testsIn(r.T, "./..."), name) {
 				r.Errorf("%s is said to be run by %s, but there is no such test", block.Place, name)
 			}
-		} else if !strings.Contains(readFile(r.T, repository, name), arguments) {
-			r.Errorf("%s is said to be run by %s, which lacks %q", block.Place, name, arguments)
+			continue
+		}
+		script := readFile(r.T, repository, name)
+		for _, program := range firstWord.FindAllString(block.Text, -1) {
+			if !strings.Contains(script, filepath.Base(program)) {
+				r.Errorf("%s is said to be run by %s, which never calls %s", block.Place, name, program)
+			}
 		}
 	}
 }
