@@ -89,7 +89,7 @@ func newStretch(issued *backtest.Issued, assets int, blocks map[string]string) (
 	}
 	for i, group := range factorGroups(blocks, s.Model) {
 		line := attribution.Factor{Name: s.Model.Factors[i], Group: group}
-		if isStatistical(line.Name) {
+		if risk.IsStatistical(line.Name) {
 			line.Name, line.Pooled = group, group != saved.MarketGroup
 		}
 		s.Factors = append(s.Factors, line)

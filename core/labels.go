@@ -2,14 +2,11 @@ package core
 
 import (
 	"math"
-	"regexp"
 	"slices"
 
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/saved"
 )
-
-var isStatistical = regexp.MustCompile(`^stat_\d+$`).MatchString
 
 // labels returns those of j's one model, as it was fitted on the calendar's rows.
 func (j *prepared) labels(f *Fitted) saved.Labels {
@@ -57,7 +54,7 @@ func factorGroups(blocks map[string]string, model *risk.Model) []string {
 			groups[j] = saved.MarketGroup
 		case given:
 			groups[j] = block
-		case isStatistical(name):
+		case risk.IsStatistical(name):
 			groups[j] = saved.StatisticalGroup
 		default:
 			groups[j] = saved.OtherGroup

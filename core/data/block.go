@@ -2,7 +2,6 @@ package data
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -10,9 +9,6 @@ import (
 )
 
 const marketName = "market"
-
-// statisticalName matches the names that estimators give to the factors that they find.
-var statisticalName = regexp.MustCompile(`^stat_\d+$`)
 
 // block is a Block that was read and aligned with a panel. Its values stay as given until a View asks for a date.
 type block struct {
@@ -22,6 +18,13 @@ type block struct {
 
 	values kernel.Matrix // exposures: a row for each row given, a column for each candidate but the market
 	labels []string      // industries: one for each row given
+}
+
+func newExposureBlock(spec Block, names []string, values kernel.Matrix) *block {
+	if spec.Market {
+		names = slices.Concat([]string{marketName}, names)
+	}
+	return &block{Block: spec, candidates: names, values: values}
 }
 
 // setting returns the place of the block in a study.
@@ -54,7 +57,7 @@ func (p *Panel) checkNames(b *block) error {
 
 func (p *Panel) checkCandidate(b *block, i int) error {
 	name := b.candidates[i]
-	if statisticalName.MatchString(name) {
+	if risk.IsStatistical(name) {
 		return fmt.Errorf("the name %q is kept for a statistical factor", name)
 	}
 	if slices.Contains(b.candidates[i+1:], name) {

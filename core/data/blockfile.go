@@ -146,17 +146,6 @@ func joinBlockRows(name string, parts []*blockRows) (*blockRows, error) {
 	return all, nil
 }
 
-// countKnown returns how many of the assets are among the names.
-func countKnown(names []string, assets map[string]int) int {
-	found := map[string]bool{}
-	for _, name := range names {
-		if _, ok := assets[name]; ok {
-			found[name] = true
-		}
-	}
-	return len(found)
-}
-
 // findAssetColumn returns the column that names the most of the panel's assets, with its cells. Usually that is the
 // first beside the dates, and the search ends there.
 func findAssetColumn(file *table.Table, dateColumn int, assets map[string]int) (best int, cells []string) {

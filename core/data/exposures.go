@@ -17,10 +17,7 @@ func (p *Panel) addExposures(spec Block, rows keys, names []string, values kerne
 	if len(names) == 0 {
 		return fmt.Errorf("%s has no column of numbers; labels belong in an industries block", rows.name)
 	}
-	b := &block{Block: spec, candidates: names, values: values}
-	if spec.Market {
-		b.candidates = slices.Concat([]string{marketName}, names)
-	}
+	b := newExposureBlock(spec, names, values)
 	err := p.checkNames(b)
 	if err != nil {
 		return err
@@ -34,6 +31,10 @@ func (p *Panel) addExposures(spec Block, rows keys, names []string, values kerne
 	}
 	p.warnOfUncovered(b.timeline, rows.origin, filling)
 	p.reportMissingExposures(b, names, rows.origin, filling)
+	if p.stopsEarly(b.knownDates()) {
+		p.warnf("%s stops on %s, well before the returns do, and its last rows hold from then on; add the later rows",
+			rows.name, FormatDate(b.timeline[len(b.timeline)-1].date))
+	}
 	p.blocks = append(p.blocks, b)
 	return nil
 }

@@ -170,7 +170,7 @@ func (s *sample) gainsOf(batch, first, end int) *rank.Order {
 		return s.gains[key]
 	}
 	entries := s.batches[batch].entries
-	gains, simple := slices.Repeat([]float64{math.NaN()}, len(entries)), s.panel.Kind == Simple || s.panel.Kind == Percent
+	gains, simple := slices.Repeat([]float64{math.NaN()}, len(entries)), !s.panel.Kind.IsLog()
 	for t := first; t < end; t++ {
 		returns := s.panel.Returns.Row(t)
 		for j := range entries {

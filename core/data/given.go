@@ -61,14 +61,3 @@ func (p *Panel) rowsOf(b *block, chosen []int) iter.Seq[GivenRow] {
 
 // Locate returns the column of each named asset, or −1.
 func (p *Panel) Locate(assets []string) []int { return locate(assets, p.Assets) }
-
-// locate returns the index of each name among others, or −1.
-func locate(names, among []string) []int {
-	index, places := indexOf(among), slices.Repeat([]int{-1}, len(names))
-	for i, name := range names {
-		if place, ok := index[name]; ok {
-			places[i] = place
-		}
-	}
-	return places
-}

@@ -57,3 +57,33 @@ func numberIndustries(exposures *risk.Exposures, assets int) []int {
 	}
 	return numbers
 }
+
+// Membership is an asset's joining an industry, or leaving all.
+type Membership struct {
+	Period   int // the panel's first period at whose close it is known
+	Industry int // numbered in the order in which labels became known; −1 is none
+}
+
+// IndustryNames returns the names of the panel's industries blocks.
+func (p *Panel) IndustryNames() (names []string) {
+	for _, b := range p.blocks {
+		if b.Industries {
+			names = append(names, b.Name)
+		}
+	}
+	return names
+}
+
+// Memberships returns each asset's industries in the named block, in order.
+func (p *Panel) Memberships(name string) [][]Membership {
+	b := p.blocks[slices.IndexFunc(p.blocks, func(b *block) bool { return b.Name == name })]
+	byAsset, numbers := make([][]Membership, len(p.Assets)), map[string]int{"": -1}
+	for _, e := range b.timeline {
+		label := b.labels[e.row]
+		if _, ok := numbers[label]; !ok {
+			numbers[label] = len(numbers) - 1
+		}
+		byAsset[e.asset] = append(byAsset[e.asset], Membership{p.firstFrom(e.known), numbers[label]})
+	}
+	return byAsset
+}

@@ -48,6 +48,13 @@ func TestMonthEndRowsCountFromTheMonthsLastClose(t *testing.T) {
 	}
 }
 
+func TestExposuresThatStopEarlyAreReported(t *testing.T) {
+	block := styles(t, data.AsGiven, "date,asset,x 2021-01-01,A,1 2021-01-08,A,2 2021-01-15,A,3")
+	moves := func(day int) float64 { return 0.01 * float64(day%3-1) }
+	checkWarns(t, mustLoad(t, study(t, data.Log, series(29, moves), block)))
+	checkWarns(t, mustLoad(t, study(t, data.Log, series(30, moves), block)), "stops on 2021-01-15")
+}
+
 // The returns reorder the file's rows, which the blocks that share it must not see.
 func TestBlocksThatShareAFile(t *testing.T) {
 	for _, rows := range []string{

@@ -89,9 +89,12 @@ func blameFile(err error, block ...string) error {
 	return risk.Blame(err, block...)
 }
 
+// Intraday reports whether some day has several periods.
+func (p *Panel) Intraday() bool { return p.intraday }
+
 // MakeSimple turns returns of the panel's kind into simple ones, in place.
 func (p *Panel) MakeSimple(returns []float64) {
-	if p.Kind == Prices || p.Kind == Log {
+	if p.Kind.IsLog() {
 		for i, r := range returns {
 			returns[i] = math.Expm1(r)
 		}

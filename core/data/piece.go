@@ -197,15 +197,3 @@ func (f *fileReader) readLong(
 func columnOf(values []float64) kernel.Matrix {
 	return kernel.Matrix{Rows: len(values), Cols: 1, Stride: 1, Data: values}
 }
-
-// unique returns the first of each name.
-func unique(names []string) []string {
-	seen := make(map[string]bool)
-	var first []string
-	for _, name := range names {
-		if !seen[name] {
-			seen[name], first = true, append(first, name)
-		}
-	}
-	return first
-}

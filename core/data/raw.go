@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"hyfa.dev/hyfa/core/rank"
 )
@@ -160,22 +159,6 @@ func (r *Raw) Industries(last []Industry) []Industry {
 		industries = append(industries, Industry{label, members[label]})
 	}
 	return industries
-}
-
-// closeBefore returns the date from which a period's returns are measured.
-func (p *Panel) closeBefore(period int) time.Time {
-	if period > 0 {
-		return p.Dates[period-1]
-	}
-	return newClock(p, &grid{}).opening
-}
-
-// firstAfter returns the first period before which a row is known, or else the number of periods.
-func (p *Panel) firstAfter(known time.Time) int {
-	if known.Before(p.Dates[0]) && !known.After(p.closeBefore(0)) {
-		return 0
-	}
-	return min(p.firstFrom(known)+1, len(p.Dates))
 }
 
 // Dated reports whether the rows of some column have dates.

@@ -63,21 +63,3 @@ func (p *Panel) finishReturns(spec Returns, from origin) error {
 	}
 	return nil
 }
-
-// pick returns the items at the given indexes.
-func pick[T any](items []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = items[index]
-	}
-	return picked
-}
-
-// sequence returns 0, 1, …, n−1.
-func sequence(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}

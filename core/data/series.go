@@ -51,7 +51,7 @@ func (p *Panel) LoadSeries(ctx context.Context, spec Series) error {
 	}
 	for column := 0; err == nil && column < len(g.assets); column++ {
 		var own track
-		if own, err = newTrack(g, column, spec.Kind, p.Kind == Prices || p.Kind == Log); err == nil {
+		if own, err = newTrack(g, column, spec.Kind, p.Kind.IsLog()); err == nil {
 			p.series = append(p.series, series{
 				spec.Name, g.assets[column], own.over(p, g), own.dates[0], own.dates[len(own.dates)-1],
 			})
@@ -102,4 +102,12 @@ func (p *Panel) Series(name string, first, end int) ([]float64, error) {
 			name, FormatDate(s.from), FormatDate(s.to), counted(len(uncovered), "period"), someOf(uncovered))
 	}
 	return s.returns, nil
+}
+
+// SeriesNames returns every name that [Panel.Series] knows.
+func (p *Panel) SeriesNames() (names []string) {
+	for _, s := range p.series {
+		names = append(names, s.block, s.column, s.block+"."+s.column)
+	}
+	return unique(names)
 }

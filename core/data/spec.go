@@ -46,6 +46,9 @@ const (
 	Percent Kind = "percent"
 )
 
+// IsLog reports whether a panel of this kind holds log returns. Otherwise it holds simple ones.
+func (k Kind) IsLog() bool { return k == Prices || k == Log }
+
 // Returns is the file of prices or returns.
 type Returns struct {
 	Source

@@ -48,20 +48,3 @@ func (p *Panel) loadStatus(ctx context.Context, spec Flags) error {
 	}
 	return nil
 }
-
-// matchAssets returns the panel's index of each name, or −1, and reports the panel's assets that none names.
-func (p *Panel) matchAssets(names []string, path, consequence string) ([]int, error) {
-	index, matches := indexOf(p.Assets), slices.Repeat([]int{-1}, len(names))
-	var entries timeline
-	for i, name := range names {
-		if asset, ok := index[name]; ok {
-			matches[i], entries = asset, append(entries, entry{dating: &dating{}, asset: asset})
-		}
-	}
-	rows := keys{origin: origin{path, func(int) string { return "among its assets," }}, assets: names}
-	if err := checkIdentifiers(p.assetsWithout(entries), len(entries) > 0, rows, index); err != nil {
-		return nil, err
-	}
-	p.warnOfUncovered(entries, rows.origin, consequence)
-	return matches, nil
-}

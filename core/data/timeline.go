@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"sort"
 	"time"
@@ -116,62 +115,15 @@ func repeatedRow(rows keys, a, b entry) error {
 	return fmt.Errorf("%s has %s for %s %s; keep one", rows.name, rows.assets[a.row], FormatDate(a.date), places)
 }
 
+// knownDates returns each date on which entries became known.
+func (t timeline) knownDates() (dates []time.Time) {
+	for at := 0; at < len(t); at = t.knownAt(t[at].known) {
+		dates = append(dates, t[at].known)
+	}
+	return dates
+}
+
 // knownAt returns the number of entries that are known at the close of a date of the panel.
 func (t timeline) knownAt(date time.Time) int {
 	return sort.Search(len(t), func(i int) bool { return t[i].known.After(date) })
-}
-
-// assetsWithout returns the panel's assets that have none of the entries.
-func (p *Panel) assetsWithout(entries timeline) []string {
-	covered := make([]bool, len(p.Assets))
-	for _, e := range entries {
-		covered[e.asset] = true
-	}
-	var without []string
-	for i, asset := range p.Assets {
-		if !covered[i] {
-			without = append(without, asset)
-		}
-	}
-	return without
-}
-
-// lateAssets returns the panel's assets that have a return, with the block in use, before their first entry.
-func (p *Panel) lateAssets(entries timeline) []string {
-	var late []string
-	seen := make([]bool, len(p.Assets))
-	inUse := p.firstFrom(entries[0].known)
-	for _, e := range entries {
-		for t := inUse; !seen[e.asset] && t < len(p.Dates) && p.Dates[t].Before(e.known); t++ {
-			if !math.IsNaN(p.Returns.At(t, e.asset)) {
-				late = append(late, p.Assets[e.asset])
-				break
-			}
-		}
-		seen[e.asset] = true
-	}
-	return late
-}
-
-// warnOfUncovered reports the assets that lack a row, always or at first, and what stands in for it.
-func (p *Panel) warnOfUncovered(entries timeline, from origin, consequence string) {
-	if never := p.assetsWithout(entries); len(never) > 0 {
-		p.warnf("%s has no row for %s (%s): %s", from.name, counted(len(never), "asset"), someOf(never), consequence)
-		for _, asset := range never {
-			p.Changes = append(p.Changes,
-				Change{Kind: NoRow, Asset: asset, Value: math.NaN(), Detail: from.name + ": " + consequence})
-		}
-	}
-	if late := p.lateAssets(entries); len(late) > 0 {
-		p.warnf("%s starts late for %s (%s): until then, %s",
-			from.name, counted(len(late), "asset"), someOf(late), consequence)
-	}
-}
-
-func indexOf(names []string) map[string]int {
-	index := make(map[string]int, len(names))
-	for i, name := range names {
-		index[name] = i
-	}
-	return index
 }

@@ -151,7 +151,7 @@ func (v *View) assemble() *risk.Exposures {
 		}
 		c.fillDummies(rows, names, v.assets)
 		for j, name := range names {
-			if uses[name] > 1 || statisticalName.MatchString(name) {
+			if uses[name] > 1 || risk.IsStatistical(name) {
 				names[j] = c.Name + ":" + name
 			}
 		}

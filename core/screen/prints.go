@@ -115,7 +115,7 @@ func median(sample []float64) float64 {
 }
 
 func (s *screener) logReturn(value float64) float64 {
-	if s.panel.Kind == data.Simple || s.panel.Kind == data.Percent {
+	if !s.panel.Kind.IsLog() {
 		return math.Log1p(max(value, -1))
 	}
 	return value

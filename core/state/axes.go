@@ -2,17 +2,13 @@ package state
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
 )
-
-var statisticalName = regexp.MustCompile(`^stat_\d+$`)
 
 // Axes remember what each statistical factor's name stands for. Any rotation of those factors gives the same
 // covariance, and from fit to fit they change signs, swap places and, where they are about as strong, blend.
@@ -141,7 +137,7 @@ func (a Axes) Apply(model *risk.Model, factorReturns kernel.Matrix) *risk.Model 
 	turned.Factors, turned.Exposures = slices.Clone(model.Factors), mat.DenseCopyOf(model.Exposures)
 	for name, axis := range a.Factors {
 		if !axis.Dormant {
-			turned.Factors[rest[0]], rest = "stat_"+strconv.Itoa(name+1), rest[1:]
+			turned.Factors[rest[0]], rest = risk.StatisticalName(name+1), rest[1:]
 		}
 	}
 	a.rotate(kernel.View(turned.Exposures), columns)
@@ -189,7 +185,7 @@ func identity(size int) kernel.Matrix {
 
 func statisticalColumns(model *risk.Model) (columns []int) {
 	for j, name := range model.Factors {
-		if statisticalName.MatchString(name) {
+		if risk.IsStatistical(name) {
 			columns = append(columns, j)
 		}
 	}

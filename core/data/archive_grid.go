@@ -106,15 +106,3 @@ func (g *grid) prepend(old Archived) int {
 	}
 	return added
 }
-
-// placesOf returns the index of each date among others, which ascend, or −1.
-func placesOf(dates, among []time.Time) []int {
-	places := make([]int, len(dates))
-	for i, date := range dates {
-		var found bool
-		if places[i], found = slices.BinarySearchFunc(among, date, time.Time.Compare); !found {
-			places[i] = -1
-		}
-	}
-	return places
-}
