@@ -46,7 +46,11 @@ func (o Orchestrator) Validate(ctx context.Context, study Study) (*Outline, erro
 	if err != nil {
 		return nil, err
 	}
-	dates, c := j.panel.Dates, j.calendar
+	return j.outline(), nil
+}
+
+func (j *prepared) outline() *Outline {
+	dates, c, study := j.panel.Dates, j.calendar, j.study
 	outline := &Outline{
 		Assets: len(j.panel.Assets), Periods: len(dates), First: dates[0], Last: dates[len(dates)-1],
 		Models: study.modelNames(), Jobs: study.Jobs, Scored: c.End - c.First, Warnings: j.warnings,
@@ -54,7 +58,7 @@ func (o Orchestrator) Validate(ctx context.Context, study Study) (*Outline, erro
 	if outline.Scored > 0 {
 		outline.From, outline.To = dates[c.First], dates[c.End-1]
 	}
-	return outline, nil
+	return outline
 }
 
 // Run walks every model through the study's backtest, side by side, and compares them. It then does the other jobs.
@@ -63,7 +67,7 @@ func (o Orchestrator) Validate(ctx context.Context, study Study) (*Outline, erro
 // finish, as it does when ctx is cancelled.
 func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 	if study.Backtest == nil && len(study.Jobs) == 0 {
-		return nil, errors.New("the study has no job to run; add a block such as: backtest {}")
+		return nil, errNoJob
 	}
 	j, err := o.prepare(ctx, study, study.calendar)
 	if err != nil {

@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	addGroup(root, "Start a study", inspectCommand(), initCommand(), simulateCommand(), validateCommand())
-	addGroup(root, "Run it", runCommand(), factorsCommand(), workerCommand())
+	addGroup(root, "Run it", planCommand(), runCommand(), factorsCommand(), workerCommand())
 	addGroup(root, "Use a model", fitCommand(), updateCommand(), riskCommand())
 	addGroup(root, "Extend and set up", pluginCommand(), benchCommand(), cacheCommand(), versionCommand())
 	root.AddCommand(serveCommand())

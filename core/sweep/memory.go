@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 
 	"golang.org/x/sync/semaphore"
@@ -37,12 +38,41 @@ func (b *Budget) take(ctx context.Context, bytes int64) (release func(), err err
 	return func() { b.free.Release(bytes) }, nil
 }
 
-// memory estimates the unit's peak bytes, in the host and its plugins together.
+// memory estimates the unit's peak bytes, in the host and its plugins together. The counts of copies are set above
+// the peaks of the built-in estimators, with checkpoints and with the garbage that waits for the collector.
 func (u *unit) memory() int64 {
-	const process, number, factors = 40e6, 8, 20
-	assets, sets := int64(u.Assets), int64(max(1, u.Sets, u.Candidates))
-	if u.Part != nil {
-		sets /= int64(u.Part.Of)
+	const process, number = 45e6, 8
+	const ofReturns, ofMoments, ofModel = 12, 3, 24
+	assets, processes, sets := int64(u.Assets), int64(1), int64(1)
+	if u.Selector != nil { // one that does not plan its sets tries about one for each candidate
+		processes, sets = 2, int64(max(1, cmp.Or(u.Sets, u.Candidates)))
 	}
-	return process + number*assets*(4*int64(u.Calendar.End)+3*assets+8*sets*factors)
+	if u.Part != nil {
+		sets = sets/int64(u.Part.Of) + 1
+	}
+	rows := int64(u.Calendar.End * (1 + len(u.Fields)))
+	return process*processes + number*assets*(ofReturns*rows+ofMoments*assets+ofModel*sets*u.modelWidth())
+}
+
+// modelWidth guesses the numbers that a model has for each asset. An estimator that shows no sign of factors is
+// taken to give a full covariance.
+func (u *unit) modelWidth() int64 {
+	const usual = 20
+	factors, counted := u.Estimator.Options["factors"]
+	if !counted && !u.Capabilities.Exposures && len(u.Capabilities.Series) == 0 {
+		return int64(u.Assets)
+	}
+	return max(usual, wholeOf(factors), wholeOf(u.Estimator.Options["statistical"])+int64(u.Candidates))
+}
+
+// wholeOf returns 0 for an option that is no number. A unit that has been through JSON has no ints.
+func wholeOf(option any) int64 {
+	switch n := option.(type) {
+	case int:
+		return int64(n)
+	case float64:
+		return int64(n)
+	default:
+		return 0
+	}
 }
