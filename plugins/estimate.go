@@ -4,6 +4,7 @@ import (
 	"google.golang.org/grpc"
 
 	"hyfa.dev/hyfa/core/session"
+	"hyfa.dev/hyfa/internal/heap"
 	"hyfa.dev/hyfa/plugins/internal/wire"
 	pb "hyfa.dev/hyfa/plugins/proto/hyfa/plugin/v1"
 )
@@ -29,9 +30,7 @@ func (s *server) Estimate(stream estimateStream) error {
 		if err != nil {
 			return err
 		}
-		if payload := request.GetPayload(); payload.GetFile() == "" {
-			in.Add(payload)
-		} else if err := in.ReadFile(payload); err != nil {
+		if err := take(in, request.GetPayload()); err != nil {
 			return err
 		}
 		if request.GetBatch() == nil {
@@ -47,6 +46,16 @@ func (s *server) Estimate(stream estimateStream) error {
 		}
 		in = new(wire.Incoming)
 	}
+}
+
+// take adds a chunk to a payload, or else reads the file of a session's first rows.
+func take(in *wire.Incoming, payload *pb.Payload) error {
+	if payload.GetFile() == "" {
+		in.Add(payload)
+		return nil
+	}
+	heap.Expect(payload.GetSize())
+	return in.ReadFile(payload)
 }
 
 func answer(stream estimateStream, answers session.Answers, failure error) error {

@@ -134,13 +134,11 @@ func (m Matrix) Dense() *mat.Dense {
 // strips returns the number of strips that hold n elements.
 func strips(n int) int { return (n + strip - 1) / strip }
 
-// hugePage is the usual size of one, in bytes.
-const hugePage = 2 << 20
-
 // aligned returns n zeros that start on a cache line.
 func aligned(n int) []float64 {
+	const sizeable = 1 << 12 // Go gives such a buffer pages of its own
 	buffer := make([]float64, n+strip)
-	if n >= hugePage/8 {
+	if n >= sizeable {
 		adviseHugePages(buffer)
 	}
 	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) / 8 % strip)
