@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"strconv"
+
+	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/risk"
@@ -34,12 +37,25 @@ func addUserFolder(ctx context.Context, h *host.Host) error {
 		return nil //nolint:nilerr // a user with no home has no such folder
 	}
 	plugins, err := host.InFolder(folder)
-	if err != nil {
-		return err
-	}
-	if err := h.Add(ctx, prepared(plugins)...); err != nil {
+	if err := errors.Join(err, h.Add(ctx, prepared(plugins)...)); err != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("in your plugin folder %s: %w", folder, err))
 	}
+	return nil
+}
+
+// supply adds the user's folder if the study needs it. A broken program there fails no study that can do without it.
+func supply(cmd *cobra.Command, h *host.Host, study core.Study) error {
+	if lacking(h, study) == nil {
+		return nil
+	}
+	err := addUserFolder(cmd.Context(), h)
+	if err == nil {
+		return nil
+	}
+	if missing := lacking(h, study); missing != nil || errors.Is(err, host.ErrSameName) || cmd.Context().Err() != nil {
+		return errors.Join(err, missing) // which may be a mere slip of the pen
+	}
+	warn(cmd, "", []string{err.Error()})
 	return nil
 }
 

@@ -62,10 +62,8 @@ func (f *studyFlags) run(cmd *cobra.Command, path string, action studyAction) er
 		return file.Explain(err)
 	}
 	defer plugins.Close()
-	if lacking(plugins, file.Study) != nil {
-		if err := addUserFolder(cmd.Context(), plugins); err != nil {
-			return errors.Join(err, lacking(plugins, file.Study)) // which may be a mere slip of the pen
-		}
+	if err := supply(cmd, plugins, file.Study); err != nil {
+		return err
 	}
 	o := core.Orchestrator{Provider: plugins, Workers: f.workers, Tuning: bench.SavedTuning(), Stage: bars.begin}
 	return file.Explain(action(cmd, path, file.Study, o))

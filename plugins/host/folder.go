@@ -23,7 +23,7 @@ func UserFolder() (string, error) {
 	return filepath.Join(config, "hyfa", "plugins"), err
 }
 
-// InFolder returns a plugin for each executable file in a folder.
+// InFolder returns a plugin for each executable file in a folder. If it refuses some, it still returns the others.
 func InFolder(folder string) ([]Plugin, error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -33,6 +33,7 @@ func InFolder(folder string) ([]Plugin, error) {
 		return nil, err
 	}
 	var plugins []Plugin
+	var refusals []error
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(folder, entry.Name())
 		if _, err := exec.LookPath(path); err != nil || strings.HasSuffix(name, pinSuffix) || name[0] == '.' {
@@ -40,13 +41,14 @@ func InFolder(folder string) ([]Plugin, error) {
 		}
 		pin, err := readPin(path + pinSuffix)
 		if err := errors.Join(err, refuseShared(path)); err != nil {
-			return nil, err
+			refusals = append(refusals, err)
+			continue
 		}
 		plugins = append(plugins, Plugin{
 			Name: name, Origin: folder, Command: []string{path}, Dir: folder, SHA256: pin, Timeout: DefaultTimeout,
 		})
 	}
-	return plugins, nil
+	return plugins, errors.Join(refusals...)
 }
 
 func readPin(path string) (string, error) {

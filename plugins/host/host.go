@@ -25,6 +25,9 @@ const DefaultTimeout = 5 * time.Minute
 // BuiltIn is the Origin of the host's own components.
 const BuiltIn = "hyfa itself"
 
+// ErrSameName marks two plugins that serve one name, so that it is not clear which a study means.
+var ErrSameName = errors.New("rename one")
+
 // Plugin is a program that serves estimators, selectors or predictors.
 type Plugin struct {
 	Name    string
@@ -98,7 +101,7 @@ func (h *Host) register(p *process) error {
 	}
 	for _, d := range p.described {
 		if other := session.Namesake(h.components, d.Kind, d.Name); other >= 0 {
-			return fmt.Errorf("plugins %v and %v both serve %q; rename one", h.servedBy[other].Plugin, p.Plugin, d.Name)
+			return fmt.Errorf("plugins %v and %v both serve %q; %w", h.servedBy[other].Plugin, p.Plugin, d.Name, ErrSameName)
 		}
 		h.components, h.servedBy = append(h.components, d), append(h.servedBy, p)
 	}

@@ -21,6 +21,10 @@ import (
 // grace is how long a plugin may take to exit before it is killed.
 const grace = 2 * time.Second
 
+// leastPatience is how long a plugin may be silent before the user is told which one hyfa is waiting for.
+// A slow fit looks just like a hang, so only the timeout stops it.
+const leastPatience = 15 * time.Second
+
 // process is a running plugin.
 type process struct {
 	Plugin
@@ -38,8 +42,9 @@ type process struct {
 	client    *plugin.Client
 	stop      sync.Once
 	output    tail
-	echo      *labelled   // of that output, to the user
-	explained atomic.Bool // an error has quoted it
+	echo      *labelled    // of that output, to the user
+	explained atomic.Bool  // an error has quoted it
+	slowest   atomic.Int64 // its longest answer so far, as a time.Duration
 }
 
 // hangError is the cause of a kill that a plugin's silence brought about.
@@ -63,8 +68,15 @@ func (p *process) watch(ctx context.Context, tasks int) (answered func()) {
 			p.kill(hangError(limit))
 		}
 	})
+	began := time.Now()
+	patience := max(leastPatience, 2*time.Duration(p.slowest.Load()))
+	notice := time.AfterFunc(patience, func() {
+		fmt.Fprintf(p.echo, "no answer for %v; hyfa waits up to %v\n", patience.Round(time.Second), limit)
+	})
 	return func() {
+		p.slowest.Store(max(p.slowest.Load(), int64(time.Since(began))))
 		done.Store(true)
+		notice.Stop()
 		timer.Stop()
 		stop()
 	}
