@@ -64,7 +64,7 @@ func NewGaussian(e *kernel.Engine, model *risk.Model) (*Gaussian, error) {
 	if !isFinite(logDet) {
 		return nil, errors.New("the exposures are not all finite, or dwarf the specific variances")
 	}
-	g.v, g.logDet = kernel.NewMatrix(loadings.Rows, g.size), logDet+sumOfLogs(model.Specific)
+	g.v, g.logDet = kernel.NewMatrix(loadings.Rows, g.size), logDet+SumOfLogs(model.Specific)
 	a.Mul(g.v, whitener, weighted)
 	return g, nil
 }

@@ -30,6 +30,11 @@ func (g *Gaussian) InSample(p risk.Problem) (float64, error) {
 	a := newAlgebra(p.Engine)
 	defer a.close()
 	if g.full != nil {
+		// Whitening S from both sides costs as much as whitening twice as many rows as there are assets.
+		if p.Memory.Reach(len(p.History.Dates())) > 3*g.size && g.size == len(p.History.Assets()) &&
+			!p.History.HasGaps(p.Engine, p.Memory) {
+			return g.inSampleOfMoments(a, p.History.Moments(p.Engine, p.Memory)), nil
+		}
 		return g.inSampleFull(a, p), nil
 	}
 	moments, err := NewMoments(p, FormAuto, len(g.model.Factors))
@@ -45,9 +50,25 @@ func (g *Gaussian) InSample(p risk.Problem) (float64, error) {
 		trace := floats.Dot(moments.Diagonal.Row(0), g.precision.Row(0)) - floats.Dot(product.Data, g.v.Data)
 		return loglik(float64(g.size), g.logDet, trace), nil
 	}
-	root, err := a.factorRoot(g.model)
-	factors := a.infer(moments.gaps, moments.weights.Row(0), a.loadingsOf(g.model, root), g.precision, false)
-	return factors.loglik(moments.gaps, g.precision), err
+	factors := a.infer(moments.gaps, moments.weights.Row(0), a.loadingsOf(g.model, g.root), g.precision, false)
+	return factors.loglik(moments.gaps, g.precision), nil
+}
+
+// inSampleOfMoments has tr(Ω⁻¹·S) = tr(U⁻ᵀ·S·U⁻¹).
+func (g *Gaussian) inSampleOfMoments(a algebra, s *kernel.Symmetric) float64 {
+	half := a.matrix(g.size, g.size)
+	for i := range g.size {
+		for j := range g.size {
+			half.Set(i, j, s.At(i, j))
+		}
+	}
+	g.full.whiten(a, half)
+	white, trace := a.transpose(half), 0.0
+	g.full.whiten(a, white)
+	for i := range g.size {
+		trace += white.At(i, i)
+	}
+	return loglik(float64(g.size), g.logDet, trace)
 }
 
 // inSampleFull scores each period with zeros for its missing returns, and then corrects for those.
@@ -76,8 +97,21 @@ func (g *Gaussian) inSampleFull(a algebra, p risk.Problem) float64 {
 // ofMissing returns the weighted log-density of zero at the missing returns M, given the observed ones.
 // With P = Ω⁻¹, they have the precision P_MM, and zero lies P_MM⁻¹·(P·y)_M from their mean.
 func (g *Gaussian) ofMissing(a algebra, white kernel.Matrix, missing [][]int, weights []float64) float64 {
-	root, precision, pulls := a.matrix(g.size, g.size), a.matrix(g.size, g.size), a.matrix(white.Cols, g.size)
-	addToDiagonal(root, 1)
+	// Only the assets that have a gap need a column of P.
+	places, gappy := slices.Repeat([]int{-1}, g.size), 0
+	for _, assets := range missing {
+		for _, asset := range assets {
+			if places[asset] < 0 {
+				places[asset], gappy = gappy, gappy+1
+			}
+		}
+	}
+	root, precision, pulls := a.matrix(g.size, gappy), a.matrix(gappy, gappy), a.matrix(white.Cols, gappy)
+	for asset, place := range places {
+		if place >= 0 {
+			root.Set(asset, place, 1)
+		}
+	}
 	g.full.whiten(a, root)
 	a.TMulAdd(precision, root, root)
 	a.TMulAdd(pulls, white, root)
@@ -92,14 +126,14 @@ func (g *Gaussian) ofMissing(a algebra, white kernel.Matrix, missing [][]int, we
 			part := mat.NewSymDense(len(assets), nil)
 			for i, asset := range assets {
 				for j := i; j < len(assets); j++ {
-					part.SetSym(i, j, precision.At(asset, assets[j]))
+					part.SetSym(i, j, precision.At(places[asset], places[assets[j]]))
 				}
 			}
 			among, logDet = newTriangle(a.Engine, part)
 		}
 		pull := make([]float64, len(assets))
 		for i, asset := range assets {
-			pull[i] = pulls.At(t, asset)
+			pull[i] = pulls.At(t, places[asset])
 		}
 		distance := slices.Clone(pull)
 		among.solve(distance)

@@ -60,7 +60,7 @@ func establishedOf(p risk.Problem) *ragged {
 		r, _ := previous.(*ragged)
 		rows, weights := p.History.Weighted(p.Memory)
 		coverage, squares := tally(p.Engine, rows, weights)
-		assets := established(p.History.Universe(), coverage.Row(0), squares.Row(0), weights)
+		assets := established(p.History.Members(), coverage.Row(0), squares.Row(0), weights)
 		r = r.refill(p.Engine, rows, assets, coverage, squares)
 		r.spans = spansByAsset(p.History, rows.Rows)
 		return r
@@ -101,9 +101,6 @@ func tally(e *kernel.Engine, rows kernel.Matrix, weights []float64) (coverage, s
 const scalarCost = 16
 
 func established(universe []int, coverage, squares, weights []float64) []int {
-	if universe == nil {
-		universe = risk.FullSet(len(coverage)).Candidates
-	}
 	var moving []int
 	var shares []float64
 	for _, asset := range universe {

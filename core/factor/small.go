@@ -103,7 +103,7 @@ func (a algebra) whitener(s kernel.Matrix) (kernel.Matrix, float64) {
 		}
 		columns.Set(i, i, inverse)
 	}
-	return a.transpose(columns), 2 * sumOfLogs(diagonal)
+	return a.transpose(columns), 2 * SumOfLogs(diagonal)
 }
 
 // looseWhitener is whitener for a Gram matrix whose rows may be dependent. A ridge leaves those directions near zero.
@@ -159,8 +159,9 @@ func scale(x []float64, factor float64) {
 	}
 }
 
-// sumOfLogs returns Σ ln xᵢ for positive x, with a logarithm only where the running product nears the end of its range.
-func sumOfLogs(x []float64) float64 {
+// SumOfLogs returns Σ ln xᵢ, with a logarithm only where the running product nears the end of its range.
+// Each xᵢ must lie between 1e-150 and 1e150.
+func SumOfLogs(x []float64) float64 {
 	sum, product := 0.0, 1.0
 	for _, v := range x {
 		product *= v

@@ -48,7 +48,7 @@ func (f completeSurface) evaluate(p *point, mix func(n, q kernel.Matrix) kernel.
 	// The E-step: the factors' posterior has covariance V = (I + T·N·Tᵀ)⁻¹ and mean B·W·y, with B = V·T.
 	v := f.sandwich(t, n)
 	addToDiagonal(v, 1)
-	logDet := f.Invert(v) + sumOfLogs(f.specific.Row(0))
+	logDet := f.Invert(v) + SumOfLogs(f.specific.Row(0))
 	b := f.mul(v, t)
 	bq := f.mul(b, q)
 	trace := floats.Dot(f.moments.Diagonal.Row(0), f.precision.Row(0)) - floats.Dot(bq.Data, t.Data)

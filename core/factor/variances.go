@@ -101,6 +101,3 @@ func (a algebra) addSquaredProjections(dst []float64, sign float64, x, onto kern
 		dst[p] += sign * kernel.Dot(projections.Row(p), projections.Row(p))
 	}
 }
-
-// SumOfLogs returns Σ ln x, with few logarithms. Each x must lie between 1e-150 and 1e150.
-func SumOfLogs(x []float64) float64 { return sumOfLogs(x) }

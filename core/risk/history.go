@@ -123,6 +123,14 @@ func (h *History) Spans() []Cell { return h.spans }
 // Nil means all of them.
 func (h *History) Universe() []int { return h.universe }
 
+// Members is Universe with nil spelt out.
+func (h *History) Members() []int {
+	if h.universe == nil {
+		return FullSet(len(h.assets)).Candidates
+	}
+	return h.universe
+}
+
 // Exposures returns the latest exposures, or nil if there are none.
 func (h *History) Exposures() *Exposures {
 	if len(h.exposures) == 0 {

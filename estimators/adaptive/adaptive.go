@@ -81,7 +81,7 @@ func (*Estimator) Fit(ctx context.Context, p risk.Problem) (risk.Fit, error) {
 	}
 	f.weights = decaying(periods, f.halfLife)
 	rows := p.History.Returns().Slice(len(dates)-periods, len(dates))
-	if f.history, err = latest(p.History, rows, trading(rows, p.History.Universe())); err != nil {
+	if f.history, err = latest(p.History, rows, trading(rows, p.History.Members())); err != nil {
 		return risk.Fit{}, err
 	}
 	analysis, err := f.analyse(ctx, past.Analysis)
@@ -119,9 +119,6 @@ func latest(h *risk.History, rows kernel.Matrix, universe []int) (*risk.History,
 // seem to help in telling the latest periods' factors, and would dilute every mean across assets.
 func trading(rows kernel.Matrix, universe []int) []int {
 	const lately = 20 // periods
-	if universe == nil {
-		universe = risk.FullSet(rows.Cols).Candidates
-	}
 	var assets []int
 	for _, asset := range universe {
 		for t := rows.Rows - 1; t >= max(0, rows.Rows-lately); t-- {

@@ -56,7 +56,32 @@ func (c clock) horizonDays() float64 {
 }
 
 // smoothed returns, for each date of the clock, the exponentially weighted mean of the rows that were known.
-func (f *fit) smoothed(c clock, rows kernel.Matrix, halfLife float64, in *season) kernel.Matrix {
+// Each is a blend of the one before and the rows since, so a row is read once.
+func (f *fit) smoothed(c clock, rows kernel.Matrix, halfLife float64) kernel.Matrix {
+	means, decay := f.Zeros(len(c.ends), rows.Cols), math.Exp2(-1/halfLife)
+	defer f.Scope()()
+	room, first, total := f.Zeros(1, rows.Rows), 0, 0.0
+	for j, end := range c.ends {
+		weights, weight, added := room, 1.0, 0.0
+		weights.Cols = end - first
+		clear(room.Data[:min(len(room.Data), kernel.StrideFor(weights.Cols))])
+		for t := weights.Cols - 1; t >= 0; t-- {
+			weights.Data[t], added, weight = weight, added+weight, weight*decay
+		}
+		kept := total * weight
+		total = kept + added
+		floats.Scale(1/total, weights.Row(0))
+		if j > 0 {
+			floats.ScaleTo(means.Row(j), kept/total, means.Row(j-1))
+		}
+		f.MulAdd(means.Slice(j, j+1), weights, rows.Slice(first, end))
+		first = end
+	}
+	return means
+}
+
+// seasonal is smoothed with more weight on the rows that are in season for each date.
+func (f *fit) seasonal(c clock, rows kernel.Matrix, halfLife float64, in season) kernel.Matrix {
 	const group, reach = 12, 10 // dates to a product; half-lives
 	means := f.Zeros(len(c.ends), rows.Cols)
 	decay := decaying(rows.Rows, halfLife)
@@ -68,11 +93,9 @@ func (f *fit) smoothed(c clock, rows kernel.Matrix, halfLife float64, in *season
 		for j, end := range ends {
 			row := weights.Row(j)[:end-first]
 			copy(row, decay[len(decay)-len(row):])
-			if in != nil {
-				centre := c.days[end-1] + in.ahead
-				for t, day := range c.days[first:end] {
-					row[t] *= in.weight(centre - day)
-				}
+			centre := c.days[end-1] + in.ahead
+			for t, day := range c.days[first:end] {
+				row[t] *= in.weight(centre - day)
 			}
 			floats.Scale(1/floats.Sum(row), row)
 		}

@@ -53,7 +53,7 @@ func (f *fit) blend(c clock, scores kernel.Matrix) [len(factorHalfLives)]float64
 	var shares [len(factorHalfLives)]float64
 	var forecasts [len(factorHalfLives)][]float64
 	for h, halfLife := range factorHalfLives {
-		shares[h], forecasts[h] = 1/float64(len(shares)), f.smoothed(c, squares, halfLife, nil).Data
+		shares[h], forecasts[h] = 1/float64(len(shares)), f.smoothed(c, squares, halfLife).Data
 	}
 	outcomes := f.outcomes(c, squares).Data
 	for range steps {

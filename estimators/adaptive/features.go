@@ -22,13 +22,13 @@ func (x design) set(j int, values kernel.Matrix) { copy(x.values.Row(j), values.
 func (f *fit) features(c clock, p peers, squares kernel.Matrix) (design, kernel.Matrix) {
 	const count, short, middle, long = 14, 3, 30, 300
 	const year, quarter = 365.25, 365.25 / 4
-	level := f.smoothed(c, squares, long, nil)
+	level := f.smoothed(c, squares, long)
 	x := design{f.Zeros(count, len(level.Data)), make([]float64, count)}
 	x.prior[1], x.prior[2] = 0.3, 0.8
 	defer f.Scope()()
 	s := f.newSignal(squares)
-	mean := func(halfLife float64) kernel.Matrix { return f.smoothed(c, s.rows, halfLife, nil) }
-	seasonal := func(in season) kernel.Matrix { return f.smoothed(c, s.rows, long, &in) }
+	mean := func(halfLife float64) kernel.Matrix { return f.smoothed(c, s.rows, halfLife) }
+	seasonal := func(in season) kernel.Matrix { return f.seasonal(c, s.rows, long, in) }
 	ahead := 0.5 + c.horizonDays()/2
 
 	s.takeSizes()

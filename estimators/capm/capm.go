@@ -74,10 +74,7 @@ func (e *Estimator) observed(p risk.Problem) factor.Observed {
 
 // meanReturns returns the mean of the universe's observed returns in each period that the memory reaches.
 func meanReturns(p risk.Problem) []float64 {
-	returns, universe := p.History.Returns(), p.History.Universe()
-	if universe == nil {
-		universe = risk.FullSet(returns.Cols).Candidates
-	}
+	returns, universe := p.History.Returns(), p.History.Members()
 	means := make([]float64, returns.Rows)
 	for t := returns.Rows - p.Memory.Reach(returns.Rows); t < returns.Rows; t++ {
 		row, sum, count := returns.Row(t), 0.0, 0.0

@@ -71,10 +71,7 @@ func (e *Estimator) regress(ctx context.Context, p risk.Problem) (regressions, e
 
 // solve brings the run's periods up to date. values is empty if there are no market values.
 func (r run) solve(p risk.Problem, values kernel.Matrix, periods []solved) {
-	returns, universe := p.History.Returns(), p.History.Universe()
-	if universe == nil {
-		universe = risk.FullSet(returns.Cols).Candidates
-	}
+	returns, universe := p.History.Returns(), p.History.Members()
 	exposed, _ := slices.BinarySearch(universe, r.values.Cols)
 	universe = universe[:exposed]
 
