@@ -33,8 +33,8 @@ type PaperResult struct {
 	CPU          string  `json:"cpu"`
 }
 
-// PaperNoises returns the levels of noise at which the paper ran an experiment, if it has one of that number.
-func PaperNoises(experiment int) []float64 {
+// paperNoises returns the levels of noise at which the paper ran an experiment, if it has one of that number.
+func paperNoises(experiment int) []float64 {
 	switch experiment {
 	case 1:
 		return publishedNoises[1:]
@@ -49,7 +49,7 @@ func PaperNoises(experiment int) []float64 {
 func Paper(
 	ctx context.Context, o core.Orchestrator, experiment int, noise float64, seeds int,
 ) ([]PaperResult, error) {
-	if !slices.Contains(PaperNoises(experiment), noise) {
+	if !slices.Contains(paperNoises(experiment), noise) {
 		return nil, fmt.Errorf("the paper has no experiment %d with noise %v: "+
 			"it has 1, with noise 5 or 10, and 2 and 3, with 3, 5 or 10", experiment, noise)
 	}
