@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,7 +64,7 @@ func (job Prediction) plan(ctx context.Context, o Orchestrator, j *prepared) (wo
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	if err := job.offer(ctx, o, s); err != nil {
+	if err := job.offer(ctx, o, &s); err != nil {
 		return nil, err
 	}
 	s.Workers, s.Tuning = o.workers(), o.Tuning
@@ -85,15 +86,16 @@ func (job Prediction) plan(ctx context.Context, o Orchestrator, j *prepared) (wo
 	return f.run, nil
 }
 
-// offer lets the predictors refuse the job, as it stands at their first training.
-func (job Prediction) offer(ctx context.Context, o Orchestrator, s predict.Setup) (problems error) {
+// offer lets the predictors refuse the job, as it stands at their first training, and notes their lags.
+func (job Prediction) offer(ctx context.Context, o Orchestrator, s *predict.Setup) (problems error) {
 	shape := risk.Shape{Assets: len(s.Panel.Assets), Periods: min(s.First, s.Window)}
 	for _, column := range s.Features.Raw().Columns {
 		shape.Candidates = append(shape.Candidates, risk.Candidate{Name: column.Name, Columns: []string{column.Name}})
 	}
 	for _, choice := range job.Predictors {
 		choice.Kind = risk.KindPredictor
-		_, err := o.Provider.Plan(ctx, choice, shape)
+		plan, err := o.Provider.Plan(ctx, choice, shape)
+		s.Lags = max(s.Lags, *cmp.Or(plan.Lags, new(risk.MostLags)))
 		problems = errors.Join(problems, risk.Blame(err, "predictor", choice.Name))
 	}
 	return problems

@@ -15,10 +15,13 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/predict"
 	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	rt "hyfa.dev/hyfa/internal/risktest"
+	"hyfa.dev/hyfa/predictors/gbdt"
+	"hyfa.dev/hyfa/predictors/lasso"
 )
 
 // planted is a market in which x1 foretells the returns up to its next rows, and x0 and x2 do not.
@@ -141,6 +144,14 @@ func TestLaterDataChangeNoEarlierForecast(t *testing.T) {
 			rt.Equal(t, fmt.Sprint("whether forecast ", k, " of ", name, " stands"), same, f.Row <= cut)
 		}
 	}
+}
+
+func TestALateStartStillHasItsLags(t *testing.T) {
+	study, job := plant(14, 20, 1).study(t), predictionBy("ols", "rnn")
+	job.Predictors[1].Options = risk.Options{"epochs": 1, "fade": 1.0}
+	all := predicted(t, study, job).All.Forecasts
+	job.From = study.Panel.Dates[13]
+	rt.Equal(t, "the forecast", predicted(t, study, job).All.Forecasts[0].Returns, all[len(all)-2].Returns)
 }
 
 func TestOnShuffledRealReturnsNoPredictorEarns(t *testing.T) {
@@ -270,4 +281,28 @@ func TestBadForecastsAndSettingsAreRefused(t *testing.T) {
 	p = plant(30, 40, 1)
 	p.x[2].Copy(p.returns.Slice(1, 30, 0, 40))
 	rt.Fails(t, jobError(t, p.study(t), predictionBy("ols")), `"x2" is really the return of the next period`)
+}
+
+func TestBlankersAgreeWithForecastsOfBlankFeatures(t *testing.T) {
+	const assets, features = 300, 4
+	section := risk.CrossSection{Assets: risk.FullSet(assets).Candidates}
+	section.Values = kernel.FromGonum(rt.Normals(1, assets, features))
+	for i := range assets {
+		x := section.Values.Row(i)
+		section.Returns = append(section.Returns, 1+x[0]-x[1]*(1+x[3]))
+	}
+	for tolerance, predictor := range map[float64]risk.Predictor{0: gbdt.New(), 1e-14: lasso.New()} {
+		training := risk.Training{Features: rt.Names("x", features), Window: []risk.CrossSection{section}}
+		trained, err := predictor.Train(t.Context(), training)
+		rt.Check(t, err)
+		got, err := trained.Forecaster.(risk.Blanker).Blanked(t.Context(), risk.Query{Present: section})
+		rt.Check(t, err)
+		for f := range features {
+			blank := risk.CrossSection{Assets: section.Assets, Values: section.Values.Clone()}
+			blank.Values.Dense().SetCol(f, make([]float64, assets))
+			want, err := trained.Forecaster.Forecast(t.Context(), risk.Query{Present: blank})
+			rt.Check(t, err)
+			wantClose(t, got[f], want, tolerance)
+		}
+	}
 }

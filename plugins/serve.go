@@ -112,5 +112,6 @@ func (s *server) Plan(ctx context.Context, request *pb.PlanRequest) (*pb.PlanRes
 	plan, err := s.library.Plan(ctx, choice, shape)
 	return &pb.PlanResponse{
 		Problems: wire.EncodeError(err), Budget: wire.Optional[int64](plan.Budget), Sets: int64(plan.Sets),
+		Lags: wire.Optional[int64](plan.Lags),
 	}, nil
 }

@@ -104,6 +104,9 @@ func (r *Raw) Entries() (entries [][]int) {
 	return entries
 }
 
+// At returns an asset's latest value.
+func (c RawColumn) At(asset int) float64 { return c.from.given(c.candidate, asset) }
+
 // Has reports whether an asset has a value.
 func (c RawColumn) Has(asset int) bool { return !math.IsNaN(c.from.given(c.candidate, asset)) }
 

@@ -12,9 +12,10 @@ const (
 	positionBits = 31
 	positionMask = 1<<positionBits - 1
 	digitBits    = 11
-	digits       = (64 - positionBits) / digitBits
+	mostDigits   = (64 - positionBits) / digitBits
 
-	fewestForRadix = 200 // below this, clearing the counts costs more than comparisons do
+	fewestForRadix     = 200    // below this, clearing the counts costs more than comparisons do
+	fewestForAllDigits = 20_000 // below this, few values share even the first two
 )
 
 // Sorter orders values in about linear time, and reuses its memory. The zero value is ready.
@@ -58,50 +59,63 @@ func alike(items []uint64, i int) (first, end int) {
 	return first, end
 }
 
-// sortRoughly returns an item for each value, in order but for values that differ only in their last bits.
+// sortRoughly returns an item for each value, in order but for values that are close.
 func (s *Sorter) sortRoughly(values []float64) []uint64 {
+	// A key is linear in the values below a typical size, and logarithmic above it. A number's own bits would be spent
+	// on the many exponents near 0.
+	typical := typicalSize(values)
+	origin, low, high := math.Float64bits(typical), uint64(math.MaxUint64), uint64(0)
 	keys, positions, n := s.items, s.order, 0
 	for position, value := range values {
-		pattern := math.Float64bits(value)
-		keys[n], positions[n] = pattern^(uint64(int64(pattern)>>63)|1<<63), int32(position)
-		if !math.IsNaN(value) {
-			n++
+		if math.IsNaN(value) {
+			continue
 		}
-	}
-	if keys = keys[:n]; n == 0 {
-		return nil
-	}
-	low, high := keys[0], keys[0]
-	for _, key := range keys {
+		sign := uint64(int64(math.Float64bits(value)) >> 63)
+		key := (math.Float64bits(math.Abs(value)+typical) - origin) ^ sign ^ 1<<63
+		keys[n], positions[n], n = key, int32(position), n+1
 		low, high = min(low, key), max(high, key)
 	}
-	unused := bits.LeadingZeros64(high-low) & 63
+	keys, digits := keys[:n], mostDigits
+	if n >= fewestForRadix && n < fewestForAllDigits {
+		digits--
+	}
+	unused, leading := bits.LeadingZeros64(high-low)&63, ^uint64(0)<<(64-digits*digitBits)
 	for i, key := range keys {
-		keys[i] = (key-low)<<unused&^positionMask | uint64(positions[i])
+		keys[i] = (key-low)<<unused&leading | uint64(positions[i])
 	}
 	if n < fewestForRadix {
 		slices.Sort(keys)
 		return keys
 	}
-	return radixSort(keys, s.spare[:n])
+	return radixSort(keys, s.spare[:n], digits)
 }
 
-// radixSort orders items by their leading bits, and returns whichever of the two slices holds them then.
-func radixSort(items, spare []uint64) []uint64 {
-	const mask = 1<<digitBits - 1
-	var starts [digits][1 << digitBits]uint32
-	for _, item := range items {
-		starts[0][item>>positionBits&mask]++
-		starts[1][item>>(positionBits+digitBits)&mask]++
-		starts[2][item>>(positionBits+2*digitBits)]++
+// typicalSize returns about the geometric mean of some of the finite values that are not 0, or else 0.
+func typicalSize(values []float64) float64 {
+	const most = 32
+	var sum, count uint64
+	for i := 0; i < len(values); i += len(values)/most + 1 {
+		if size := math.Abs(values[i]); size > 0 && size <= math.MaxFloat64 {
+			sum, count = sum+math.Float64bits(size)/most, count+1
+		}
 	}
-	for digit := range starts {
-		next, total, shift := &starts[digit], uint32(0), uint(positionBits+digit*digitBits)&63
-		for i, count := range next {
-			next[i], total = total, total+count
+	return math.Float64frombits(sum / max(count, 1) * most)
+}
+
+// radixSort orders items by so many of their leading digits, and returns whichever of the two slices holds them then.
+func radixSort(items, spare []uint64, digits int) []uint64 {
+	const mask = 1<<digitBits - 1
+	for shift := uint(64 - digits*digitBits); shift < 64; shift += digitBits {
+		var starts [mask + 1]uint32
+		for _, item := range items {
+			starts[item>>shift&mask]++
+		}
+		total := uint32(0)
+		for i, count := range &starts {
+			starts[i], total = total, total+count
 		}
 		for _, item := range items {
-			at := &next[item>>shift&mask]
+			at := &starts[item>>shift&mask]
 			spare[*at] = item
 			*at++
 		}

@@ -35,6 +35,9 @@ func (e ensemble) blanked(ctx context.Context, last session.Round, present risk.
 
 // mean returns the mean of the answers' forecasts, and then of each blanked one.
 func mean(answers []session.Prediction) [][]float64 {
+	if len(answers) == 1 {
+		return append([][]float64{answers[0].Returns}, answers[0].Blanked...)
+	}
 	means := make([][]float64, 1+len(answers[0].Blanked))
 	for k := range means {
 		means[k] = make([]float64, len(answers[0].Returns))

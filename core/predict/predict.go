@@ -85,6 +85,7 @@ type Setup struct {
 
 	// Open starts the predictors whose forecasts are averaged.
 	Open     func(context.Context) ([]session.Predictor, error)
+	Lags     int // the most cross-sections that any of them reads before the window
 	Workers  int
 	Tuning   kernel.Tuning
 	Progress func(done, total int) // may be nil

@@ -2,8 +2,8 @@ package predict
 
 import (
 	"context"
+	"iter"
 	"math"
-	"slices"
 	"sync"
 
 	"hyfa.dev/hyfa/core/data"
@@ -14,9 +14,8 @@ import (
 
 // room is the memory that ranking reuses, as importance ranks once for each feature and date.
 type room struct {
-	order     rank.Order
-	quantiles []rank.Group
-	values    []float64
+	order  rank.Order
+	values []float64
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -36,22 +35,20 @@ func (w *walk) score(forecasts [][]float64, outcome []float64) []Score {
 			scores[k] = Score{math.NaN(), math.NaN()}
 		case order.Varies():
 			count := min(w.Quantiles, order.Len())
-			room.quantiles = slices.Grow(room.quantiles[:0], count)[:count]
-			quantiles := room.quantiles
-			order.Split(quantiles)
 			scores[k].RankIC, _ = rank.Spearman(order, &earned)
-			scores[k].LongShort = meanReturn(quantiles[len(quantiles)-1], outcome) - meanReturn(quantiles[0], outcome)
+			scores[k].LongShort = meanReturn(order.Members(count-1, count), outcome) -
+				meanReturn(order.Members(0, count), outcome)
 		}
 	})
 	return scores
 }
 
 // meanReturn counts a member that has no return as flat, as a portfolio would find it.
-func meanReturn(g rank.Group, returns []float64) float64 {
+func meanReturn(members iter.Seq2[int, float64], returns []float64) float64 {
 	sum, shares := 0.0, 0.0
-	for i, member := range g.Assets {
-		if shares += g.Shares[i]; !math.IsNaN(returns[member]) {
-			sum += g.Shares[i] * returns[member]
+	for member, share := range members {
+		if shares += share; !math.IsNaN(returns[member]) {
+			sum += share * returns[member]
 		}
 	}
 	return sum / shares

@@ -15,6 +15,7 @@ type sections struct {
 	*Setup
 	raw    *data.Raw
 	engine *kernel.Engine
+	room   kernel.Matrix             // features × all assets
 	kept   map[int]risk.CrossSection // by step; nil if each is wanted only once
 }
 
@@ -26,10 +27,19 @@ func (s *sections) at(k int) risk.CrossSection {
 	row, columns := s.Rows[k], s.raw.Columns
 	s.raw.MoveBefore(row)
 	assets := slices.DeleteFunc(s.Market.Eligible(row), func(asset int) bool { return !hasFeature(s.raw, asset) })
-	scores := kernel.NewMatrix(len(columns), len(assets))
-	s.engine.Parallel(len(columns)*len(assets)*rank.Work, len(columns), func(f int) {
-		standardize(scores.Row(f), columns[f], assets, len(s.Panel.Assets))
+	scores, work := s.room, len(columns)*len(assets)*rank.Work
+	scores.Cols = len(assets)
+	const together = 64 // assets whose rows stay in the cache while each of their features is read
+	s.engine.Parallel(work/10, (len(assets)+together-1)/together, func(task int) {
+		first := task * together
+		for f, column := range columns {
+			dst := scores.Row(f)[first:]
+			for i, asset := range assets[first:min(first+together, len(assets))] {
+				dst[i] = column.At(asset)
+			}
+		}
 	})
+	s.engine.Parallel(work, len(columns), func(f int) { standardize(scores.Row(f), columns[f]) })
 	section := risk.CrossSection{Date: s.Panel.Dates[row-1], Assets: assets}
 	section.Values = kernel.NewMatrix(len(assets), len(columns))
 	if section.Values.Transpose(scores); s.kept != nil {
@@ -38,18 +48,12 @@ func (s *sections) at(k int) risk.CrossSection {
 	return section
 }
 
-// standardize sets dst to a column's scores among some of all the assets.
-func standardize(dst []float64, column data.RawColumn, assets []int, all int) {
+func standardize(values []float64, column data.RawColumn) {
 	r := rooms.Get().(*room)
 	defer rooms.Put(r)
-	r.values = slices.Grow(r.values[:0], all)[:all]
-	column.Read(r.values)
-	values := r.values[:len(assets)]
-	for i, asset := range assets {
-		values[i] = r.values[asset]
-	}
+	r.values = append(r.values[:0], values...)
 	r.order.Sort(values)
-	column.Standardized(dst, values, &r.order)
+	column.Standardized(values, r.values, &r.order)
 }
 
 // labels returns what the assets earned from the k-th cross-section to the next, without the bad prints known by then.

@@ -27,6 +27,7 @@ func newWalk(s *Setup) *walk {
 	for _, column := range w.raw.Columns {
 		w.features = append(w.features, column.Name)
 	}
+	w.room = kernel.NewMatrix(len(w.features), len(s.Panel.Assets))
 	passes := 1 + min(s.Top, 1)
 	if s.Importance == Refit {
 		passes, w.kept = passes+len(w.features), map[int]risk.CrossSection{}
@@ -53,7 +54,7 @@ func (w *walk) pass(
 	round := session.Round{
 		Features: w.features, Window: w.Window, Seed: w.Seed, Threads: w.Workers, Tuning: w.Tuning,
 	}
-	for k := max(0, w.First-w.Window-risk.MostLags); k < w.First; k++ {
+	for k := max(0, w.First-w.Window-w.Lags); k < w.First; k++ {
 		section := w.at(k)
 		section.Returns = w.labels(k, section.Assets)
 		round.Sections = append(round.Sections, section)

@@ -62,3 +62,21 @@ func (o *Order) quantiles(asset, count int) iter.Seq2[int, float64] {
 		}
 	}
 }
+
+// Members yields the assets that [Order.Split] puts into one of count quantiles, with their shares, lowest first.
+// It takes time for those alone.
+func (o *Order) Members(quantile, count int) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		last := max(o.Len()-1, 1)
+		first, end := min(quantile, 1)*(quantile*last/count+1), min((quantile+1)*last/count+1, o.Len())
+		if first >= end {
+			return
+		}
+		for _, asset := range o.ascending[o.places[o.ascending[first]].from:o.places[o.ascending[end-1]].to] {
+			from, to := int(o.places[asset].from), int(o.places[asset].to)
+			if !yield(int(asset), float64(min(to, end)-max(from, first))/float64(to-from)) {
+				return
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package rank_test
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -131,4 +132,19 @@ func TestCrossMultipliesShares(t *testing.T) {
 		{Assets: []int{1}, Shares: []float64{0.5}}, {Assets: []int{0, 1}, Shares: []float64{1, 0.5}},
 		{Assets: []int{2, 3}, Shares: []float64{0.5, 1}}, {Assets: []int{2}, Shares: []float64{0.5}},
 	})
+}
+
+func TestMembersAreThoseOfSplit(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for n := range 40 {
+		order, groups := ordered(awkward(random, n)...), make([]rank.Group, 2+n%9)
+		order.Split(groups)
+		for quantile, g := range groups {
+			want := map[int]float64{}
+			for i, asset := range g.Assets {
+				want[asset] = g.Shares[i]
+			}
+			rt.Equal(t, "the members", maps.Collect(order.Members(quantile, len(groups))), want)
+		}
+	}
 }

@@ -72,6 +72,9 @@ type Plan struct {
 	// Sets is for a selector whose proposals follow from the candidates and the budget alone, and that never asks for
 	// in-sample likelihoods: how many it proposes. The host may then share their fits among machines.
 	Sets int
+
+	// Lags is filled in for a predictor, by [Sequential]. The host takes nil for MostLags.
+	Lags *int
 }
 
 // Planner is a component that can refuse a job at once, best with [OptionErrorf].

@@ -39,9 +39,12 @@ func (l *Library) Plan(_ context.Context, choice Choice, shape risk.Shape) (plan
 	defer catchPanic(&err)
 	component, err := configure[risk.Component](l, choice)
 	if planner, ok := component.(risk.Planner); ok && err == nil {
-		return planner.Plan(shape)
+		plan, err = planner.Plan(shape)
 	}
-	return risk.Plan{}, err
+	if predictor, ok := component.(risk.Predictor); ok && err == nil {
+		plan.Lags = new(lagsOf(predictor))
+	}
+	return plan, err
 }
 
 // OpenEstimator starts a session with an empty history.

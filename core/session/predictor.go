@@ -28,11 +28,15 @@ type localPredictor struct {
 	use     []int // what it was trained on
 }
 
-func newLocalPredictor(predictor risk.Predictor) (Predictor, error) {
-	p := &localPredictor{predictor: predictor}
+func lagsOf(predictor risk.Predictor) int {
 	if sequential, ok := predictor.(risk.Sequential); ok {
-		p.lags = sequential.Lags()
+		return sequential.Lags()
 	}
+	return 0
+}
+
+func newLocalPredictor(predictor risk.Predictor) (Predictor, error) {
+	p := &localPredictor{predictor: predictor, lags: lagsOf(predictor)}
 	if p.lags < 0 || p.lags > risk.MostLags {
 		return nil, fmt.Errorf("the predictor reads %d lags, and the most is %d", p.lags, risk.MostLags)
 	}
@@ -94,14 +98,20 @@ func hasReturns(s risk.CrossSection) bool {
 
 // forecast returns a copy, since a forecaster may reuse its memory, or return a view of the query's.
 func (p *localPredictor) forecast(ctx context.Context, e *kernel.Engine, all []risk.CrossSection) ([]float64, error) {
-	last := len(all) - 1
-	query := risk.Query{Present: all[last], Earlier: all[:last:last], Engine: e}
-	forecasts, err := p.trained.Forecaster.Forecast(ctx, query)
+	forecasts, err := p.trained.Forecaster.Forecast(ctx, queryOf(all, e))
 	return slices.Clone(forecasts), err
+}
+
+func queryOf(all []risk.CrossSection, e *kernel.Engine) risk.Query {
+	last := len(all) - 1
+	return risk.Query{Present: all[last], Earlier: all[:last:last], Engine: e}
 }
 
 // blank forecasts without each feature in turn, in the present and in every lag.
 func (p *localPredictor) blank(ctx context.Context, e *kernel.Engine, recent []risk.CrossSection) ([][]float64, error) {
+	if blanker, ok := p.trained.Forecaster.(risk.Blanker); ok {
+		return blanker.Blanked(ctx, queryOf(recent, e))
+	}
 	altered := slices.Clone(recent)
 	for k := range altered {
 		altered[k].Values = recent[k].Values.Clone()

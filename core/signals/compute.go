@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"hyfa.dev/hyfa/core/data"
 	"hyfa.dev/hyfa/core/kernel"
@@ -82,10 +83,12 @@ func (r *Result) store(rows [][]int32, first int, outputs []kernel.Matrix) {
 // layOut makes room for the values, and returns each date's row for each asset, or −1 if it is not listed.
 func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (rows [][]int32) {
 	var blank []int // the rows of assets that have just left, or their last values would stand for ever
+	var assets []int
 	count, before := 0, market.Statuses(0)
 	for _, period := range periods {
 		statuses := market.Statuses(period + 1)
-		assets, own := make([]int, 0, len(statuses)), make([]int32, len(statuses))
+		own := make([]int32, len(statuses))
+		assets = assets[:0]
 		for asset, status := range statuses {
 			switch own[asset] = -1; {
 			case status != portfolio.Unlisted:
@@ -97,7 +100,12 @@ func (r *Result) layOut(market *portfolio.Market, periods []int, columns int) (r
 			}
 			assets, count = append(assets, asset), count+1
 		}
-		r.Assets, rows, before = append(r.Assets, assets), append(rows, own), statuses
+		if last := len(r.Assets) - 1; last >= 0 && slices.Equal(assets, r.Assets[last]) {
+			r.Assets = append(r.Assets, r.Assets[last])
+		} else {
+			r.Assets = append(r.Assets, slices.Clone(assets))
+		}
+		rows, before = append(rows, own), statuses
 	}
 	// Without padding, which would make one characteristic as large as eight.
 	r.Values = kernel.Matrix{Rows: count, Cols: columns, Stride: columns, Data: kernel.NewMatrix(1, count*columns).Data}

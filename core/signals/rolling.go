@@ -52,18 +52,22 @@ var (
 			older[i] = min(older[i], x)
 		}
 	}}
-	compound = folding{0, func(returns []float64) {
-		wealth := 1.0
-		for i, r := range returns {
-			wealth *= 1 + r
-			returns[i] = wealth
-		}
-	}, func(older, newer []float64) {
-		for i, wealth := range newer {
-			older[i] = finite(older[i]*wealth - 1)
-		}
-	}}
+	compound = folding{0, growWealth, joinWealth}
 )
+
+func growWealth(returns []float64) {
+	wealth := 1.0
+	for i, r := range returns {
+		wealth *= 1 + r
+		returns[i] = wealth
+	}
+}
+
+func joinWealth(older, newer []float64) {
+	for i, wealth := range newer {
+		older[i] = finite(older[i]*wealth - 1)
+	}
+}
 
 func (f folding) run(w *worker, dst []float64) {
 	s, newerParts := &w.sample, resize(&w.newerParts, len(dst))

@@ -132,7 +132,9 @@ func (h *Host) Plan(ctx context.Context, choice session.Choice, shape risk.Shape
 	if err != nil {
 		return risk.Plan{}, p.explain(err)
 	}
-	plan := risk.Plan{Budget: wire.Optional[int](response.Budget), Sets: int(response.GetSets())}
+	plan := risk.Plan{
+		Budget: wire.Optional[int](response.Budget), Sets: int(response.GetSets()), Lags: wire.Optional[int](response.Lags),
+	}
 	return plan, wire.DecodeError(response.GetProblems())
 }
 

@@ -99,3 +99,27 @@ func (p plane) at(e *kernel.Engine, x kernel.Matrix) []float64 {
 	}
 	return p.units.Restore(forecasts)
 }
+
+// Blanked adds the terms before each feature to those after it. Taking one from the total would leave rounding noise
+// to be ranked, where the others are 0.
+func (p plane) Blanked(ctx context.Context, q risk.Query) ([][]float64, error) {
+	x := q.Present.Values
+	sums, after := kernel.NewMatrix(x.Cols, x.Rows), make([]float64, x.Cols+1)
+	for i := range x.Rows {
+		row, before := x.Row(i), p.b
+		for j, v := range slices.Backward(row) {
+			after[j] = after[j+1] + p.w[j]*v
+		}
+		for j, v := range row {
+			sums.Set(j, i, before+after[j+1])
+			before += p.w[j] * v
+		}
+	}
+	blanked, whole := make([][]float64, x.Cols), p.at(q.Kernel(), x)
+	for j, w := range p.w {
+		if blanked[j] = whole; w != 0 { // or else it must lose exactly nothing
+			blanked[j] = p.units.Restore(sums.Row(j))
+		}
+	}
+	return blanked, ctx.Err()
+}

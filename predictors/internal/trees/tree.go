@@ -1,5 +1,7 @@
 package trees
 
+import "hyfa.dev/hyfa/core/kernel"
+
 // walkBlock is the number of assets that go down a tree in step, so that none waits for its last comparison.
 const walkBlock = 32
 
@@ -60,5 +62,12 @@ func (t *tree) add(sums, x []float64, stride int) {
 	}
 	for i, k := range at {
 		sums[i] += values[k]
+	}
+}
+
+// addAll is add for any number of rows.
+func (t *tree) addAll(sums []float64, x kernel.Matrix) {
+	for from := 0; from < len(sums); from += walkBlock {
+		t.add(sums[from:min(from+walkBlock, len(sums))], x.Data[from*x.Stride:], x.Stride)
 	}
 }

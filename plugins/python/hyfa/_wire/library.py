@@ -49,9 +49,11 @@ class Library:
         candidates, budget = decode_candidates(request.candidates), optional(request, "budget")
         shape = Shape(request.assets, request.periods, candidates, request.selected, budget)
         try:
-            budget = self.configure(request.choice, Component).plan(shape)
+            component = self.configure(request.choice, Component)
+            budget = component.plan(shape)
             expect("what plan returns", budget, Integral | None, "a budget of factors, or None")
-            return pb.PlanResponse(budget=None if budget is None else operator.index(budget))
+            lags = component.lags if isinstance(component, Predictor) and isinstance(component.lags, int) else None
+            return pb.PlanResponse(budget=None if budget is None else operator.index(budget), lags=lags)
         except BaseException as error:
             return pb.PlanResponse(problems=encode_problems(error))
 

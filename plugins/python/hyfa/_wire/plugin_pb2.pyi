@@ -321,14 +321,16 @@ class PlanRequest(_message.Message):
     def __init__(self, choice: _Optional[_Union[Choice, _Mapping]] = ..., assets: _Optional[int] = ..., periods: _Optional[int] = ..., candidates: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ..., selected: bool = ..., budget: _Optional[int] = ...) -> None: ...
 
 class PlanResponse(_message.Message):
-    __slots__ = ["budget", "problems", "sets"]
+    __slots__ = ["budget", "lags", "problems", "sets"]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
+    LAGS_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
     SETS_FIELD_NUMBER: _ClassVar[int]
     budget: int
+    lags: int
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
     sets: int
-    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., budget: _Optional[int] = ..., sets: _Optional[int] = ...) -> None: ...
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., budget: _Optional[int] = ..., sets: _Optional[int] = ..., lags: _Optional[int] = ...) -> None: ...
 
 class PredictRequest(_message.Message):
     __slots__ = ["open", "payload", "round"]

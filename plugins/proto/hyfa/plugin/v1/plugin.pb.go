@@ -837,7 +837,8 @@ type PlanResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Problems      []*Problem             `protobuf:"bytes,1,rep,name=problems,proto3" json:"problems,omitempty"`
 	Budget        *int64                 `protobuf:"varint,2,opt,name=budget,proto3,oneof" json:"budget,omitempty"`
-	Sets          int64                  `protobuf:"varint,3,opt,name=sets,proto3" json:"sets,omitempty"` // of a selector whose proposals follow from the candidates and the budget alone; otherwise 0
+	Sets          int64                  `protobuf:"varint,3,opt,name=sets,proto3" json:"sets,omitempty"`       // of a selector whose proposals follow from the candidates and the budget alone; otherwise 0
+	Lags          *int64                 `protobuf:"varint,4,opt,name=lags,proto3,oneof" json:"lags,omitempty"` // of a predictor: the earlier cross-sections that it reads; if absent, it is sent up to 36
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -889,6 +890,13 @@ func (x *PlanResponse) GetBudget() int64 {
 func (x *PlanResponse) GetSets() int64 {
 	if x != nil {
 		return x.Sets
+	}
+	return 0
+}
+
+func (x *PlanResponse) GetLags() int64 {
+	if x != nil && x.Lags != nil {
+		return *x.Lags
 	}
 	return 0
 }
@@ -3030,12 +3038,14 @@ const file_hyfa_plugin_v1_plugin_proto_rawDesc = "" +
 	"candidates\x12\x1a\n" +
 	"\bselected\x18\x05 \x01(\bR\bselected\x12\x1b\n" +
 	"\x06budget\x18\x06 \x01(\x03H\x00R\x06budget\x88\x01\x01B\t\n" +
-	"\a_budget\"\x7f\n" +
+	"\a_budget\"\xa1\x01\n" +
 	"\fPlanResponse\x123\n" +
 	"\bproblems\x18\x01 \x03(\v2\x17.hyfa.plugin.v1.ProblemR\bproblems\x12\x1b\n" +
 	"\x06budget\x18\x02 \x01(\x03H\x00R\x06budget\x88\x01\x01\x12\x12\n" +
-	"\x04sets\x18\x03 \x01(\x03R\x04setsB\t\n" +
-	"\a_budget\"9\n" +
+	"\x04sets\x18\x03 \x01(\x03R\x04sets\x12\x17\n" +
+	"\x04lags\x18\x04 \x01(\x03H\x01R\x04lags\x88\x01\x01B\t\n" +
+	"\a_budgetB\a\n" +
+	"\x05_lags\"9\n" +
 	"\tCandidate\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\acolumns\x18\x02 \x03(\tR\acolumns\"\\\n" +
