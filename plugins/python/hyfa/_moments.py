@@ -43,7 +43,15 @@ class RunningMoments:
             kept = self.weight * memory.decay**added
             self.weight, self.removed = kept + float(weights.sum()), self.removed + len(leaving)
             scaled = rows * np.sqrt(np.abs(weights) / self.weight)[:, None]
-            change = scaled.T @ (scaled * np.sign(weights)[:, None])
-            change += self.s * (kept / self.weight)
-            self.s = change
+            self.s = _blend(self.s, kept / self.weight, scaled, scaled * np.sign(weights)[:, None])
         self.periods = periods
+
+
+def _blend(s: Floats, share: float, left: Floats, right: Floats) -> Floats:
+    """Return share·S + leftᵀ·right, a few rows at a time, so that no temporary leaves the cache."""
+    blended, step = np.empty(s.shape), max(8, (1 << 16) // max(len(s), 1))
+    for first in range(0, len(s), step):
+        rows = slice(first, first + step)
+        np.dot(left.T[rows], right, out=blended[rows])
+        blended[rows] += s[rows] * share
+    return blended
