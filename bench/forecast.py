@@ -75,7 +75,7 @@ def our_scores(bench: Bench, market: Market) -> Any:
         model "adaptive" {{\nestimator "adaptive" {{}}\n}}
         model "ffa" {{\nfor_each = [3, 5, 15]\nestimator "ffa" {{ factors = each.value }}\n}}
         backtest {{\nfrom = "{market.returns.index[market.first]:%Y-%m-%d}"\nrefit_every = {market.refit_every}\n}}"""
-    bench.hyfa("run", bench.study(path, blocks), "--out", bench.folder / "out")
+    bench.hyfa("run", "--no-cache", bench.study(path, blocks), "--out", bench.folder / "out")
     return json.loads((bench.folder / "out" / "summary.json").read_text())["models"]
 
 

@@ -217,7 +217,8 @@ def memory(bench: Bench) -> None:
         study = bench.study(
             path, f'model "m" {{\nestimator "ffa" {{ factors = 40 }}\n}}\nbacktest {{ from = "{first}" }}'
         )
-        peak = peak_memory(bench.command("run", study, "--out", bench.folder / "out", "--workers", bench.threads))
+        flags = "--no-cache", "--out", bench.folder / "out", "--workers", bench.threads
+        peak = peak_memory(bench.command("run", study, *flags))
         model = json.loads((bench.folder / "out" / "summary.json").read_text())["models"]["m"]
         row(n, walked, f"{model['seconds']:.2f}", f"{peak / 1e6:.0f}", f"{model['mean_loglik']:.1f}")
 

@@ -111,7 +111,7 @@ def walk_seconds(returns: hyfa.Floats, binary: Path) -> float:
     wrapper = PACKAGE / "examples" / "wrapper.py"
     study = STUDY.format(python=sys.executable, wrapper=wrapper, window=WINDOW, first=dates[WINDOW])
     (folder / "study.hcl").write_text(study)
-    command = [str(binary), "run", "study.hcl", "--out", "out", "--workers", "1"]
+    command = [str(binary), "run", "study.hcl", "--no-cache", "--out", "out", "--workers", "1"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stderr)

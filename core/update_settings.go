@@ -45,7 +45,7 @@ func (o Orchestrator) addChoice(s *state.Settings, choice session.Choice, kind r
 	index, _ := session.Find(o.Provider.Components(), choice.Name) // it has been resolved
 	d := o.Provider.Components()[index]
 	s.Add(fmt.Sprintf("the %s", kind), choice.Name, "")
-	code := fmt.Sprintf("%.16s", d.Fingerprint)
+	code := fmt.Sprintf("%.16s", session.Fingerprint(o.Provider, choice))
 	if strings.HasPrefix(code, risk.NoFingerprint) { // such a plugin answers for its own states
 		code = ""
 	}

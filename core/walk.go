@@ -30,9 +30,7 @@ func (o Orchestrator) sweepOf(j *prepared) (*sweep.Sweep, error) {
 }
 
 func (o Orchestrator) component(choice session.Choice) sweep.Component {
-	components := o.Provider.Components()
-	index, _ := choice.Find(components) // it has been resolved
-	return sweep.Component{Choice: choice, Fingerprint: components[index].Fingerprint}
+	return sweep.Component{Choice: choice, Fingerprint: session.Fingerprint(o.Provider, choice)}
 }
 
 // walkAll returns a record for each model, even with an error, which is then no model's own.

@@ -22,6 +22,24 @@ type Provider interface {
 	OpenPredictor(ctx context.Context, choice Choice) (Predictor, error)
 }
 
+// Fingerprinter is a Provider whose components may read the files that their options name.
+type Fingerprinter interface {
+	// Fingerprint covers those files, beside all that the Fingerprint of the component's Description does.
+	Fingerprint(Choice) string
+}
+
+// Fingerprint returns what identifies the code behind a choice. It is empty if the provider has none.
+func Fingerprint(p Provider, choice Choice) string {
+	if f, ok := p.(Fingerprinter); ok {
+		return f.Fingerprint(choice)
+	}
+	index, err := choice.Find(p.Components())
+	if err != nil {
+		return ""
+	}
+	return p.Components()[index].Fingerprint
+}
+
 // Estimator is an estimator at work on one model. It keeps that model's History, and its fits by handle.
 type Estimator interface {
 	Fit(ctx context.Context, batch Batch) (Answers, error)

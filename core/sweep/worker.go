@@ -70,10 +70,10 @@ func (w *Worker) admit(u *unit) error {
 		if c == nil {
 			continue
 		}
-		switch index := session.Namesake(own, c.Kind, c.Name); {
-		case index < 0:
+		switch {
+		case session.Namesake(own, c.Kind, c.Name) < 0:
 			return refuse("the worker has no plugin that serves %q; only its operator can allow one", c.Name)
-		case own[index].Fingerprint != c.Fingerprint:
+		case session.Fingerprint(w.Provider, c.Choice) != c.Fingerprint:
 			return refuse("the worker's code of %q differs from the run's; give both the same plugin", c.Name)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -37,6 +39,31 @@ func (h *Host) TakeFingerprint(ctx context.Context, name string) error {
 		}
 	}
 	return nil
+}
+
+// Fingerprint makes the host a session.Fingerprinter. It reads the files anew at each call.
+func (h *Host) Fingerprint(choice session.Choice) string {
+	p, err := h.resolve(&choice)
+	if p == nil {
+		return ""
+	}
+	code := p.fingerprintOf(choice)
+	if err != nil || code == "" || strings.HasPrefix(code, risk.NoFingerprint) {
+		return code
+	}
+	whole := fingerprint.New(p.Dir)
+	whole.Text(code)
+	for _, name := range slices.Sorted(maps.Keys(choice.Options)) {
+		words, _ := choice.Options[name].([]string)
+		if word, ok := choice.Options[name].(string); ok {
+			words = []string{word}
+		}
+		for _, word := range words {
+			whole.Word(word)
+		}
+	}
+	sum, _ := whole.Sum() // a file that cannot be read shapes no result
+	return sum
 }
 
 func (p *process) describe(ctx context.Context) ([]risk.Description, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"hyfa.dev/hyfa/core/risk"
 	"hyfa.dev/hyfa/core/session"
 	rt "hyfa.dev/hyfa/internal/risktest"
 	"hyfa.dev/hyfa/plugins"
@@ -17,7 +18,8 @@ import (
 // secretive is made from a file that nothing names to the host.
 type secretive struct {
 	vast
-	secret string
+	secret  string
+	Weights string `option:"weights"`
 }
 
 func serveSecret() {
@@ -56,6 +58,17 @@ func TestRealSessionsOpenOnlyWithTheCodeThatWasDescribed(t *testing.T) {
 	rt.Check(t, openAndClose(t, h))
 	edit("b")
 	rt.Fails(t, openAndClose(t, h), "has changed since this run began")
+}
+
+func TestRealFingerprintsCoverAFileThatAnOptionNames(t *testing.T) {
+	h, edit := startSecret(t, "a")
+	of := func(weights string) string {
+		return session.Fingerprint(h, session.Choice{Name: "vast", Options: risk.Options{"weights": weights}})
+	}
+	named, unnamed := of("setting"), of("equal")
+	edit("b")
+	rt.Equal(t, "the edit is noticed", of("setting") != named, true)
+	rt.Equal(t, "the fingerprint of another choice", of("equal"), unnamed)
 }
 
 func TestRealPluginsThatDifferAtEachStartStillRun(t *testing.T) {
