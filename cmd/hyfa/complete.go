@@ -90,7 +90,7 @@ func flagCompletion(cmd *cobra.Command, flag *pflag.Flag) cobra.CompletionFunc {
 		return oneOf(mapped(kernel.Supported(), kernel.ISA.String))
 	}
 	switch placeholder, _ := pflag.UnquoteUsage(flag); {
-	case placeholder == "folder":
+	case placeholder == "folder" || name == "store":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	case placeholder == "file":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
