@@ -10,6 +10,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -184,7 +185,7 @@ func relay(t *testing.T, to string, transport http.RoundTripper, admit func(http
 	target, err := url.Parse(to)
 	rt.Check(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.Transport, proxy.ErrorLog = transport, log.New(t.Output(), "", 0)
+	proxy.Transport, proxy.ErrorLog = transport, log.New(io.Discard, "", 0)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if admit(w, r) {
 			proxy.ServeHTTP(w, r)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -84,20 +85,18 @@ func TestRealCluster(t *testing.T) {
 	f := &farm{temporal: startTemporal(t), s3: startS3(t)}
 	f.market = runHyfa(t, "simulate", "--assets", "30", "--periods", "120", "--gaps")
 	f.temporal.awaitReady(t)
-	t.Run("Steady", func(t *testing.T) {
-		for name, test := range map[string]func(*testing.T){
-			"ThreeWorkers": f.threeWorkers, "WorkerKilled": f.workerKilled, "WorkerStopped": f.workerStopped,
-			"ClientKilled": f.clientKilled, "LeaveAndCancel": f.leaveAndCancel, "RepeatingFailure": f.repeatingFailure,
-			"OnlyAllowedPlugins": f.onlyAllowedPlugins, "OtherStore": f.otherStore, "StoreHiccup": f.storeHiccup,
-			"UnlikeWorkers": f.unlikeWorkers, "Guarded": f.guarded, "BadSettings": f.badSettings,
-		} {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				test(t)
-			})
-		}
-	})
-	t.Run("ServerRestarted", f.serverRestarted)
+	var trials sync.WaitGroup // they mostly wait, so all run at once, whatever -parallel is
+	for name, test := range map[string]func(*testing.T){
+		"ThreeWorkers": f.threeWorkers, "WorkerKilled": f.workerKilled, "WorkerStopped": f.workerStopped,
+		"ClientKilled": f.clientKilled, "LeaveAndCancel": f.leaveAndCancel, "RepeatingFailure": f.repeatingFailure,
+		"OnlyAllowedPlugins": f.onlyAllowedPlugins, "OtherStore": f.otherStore, "StoreHiccup": f.storeHiccup,
+		"UnlikeWorkers": f.unlikeWorkers, "Guarded": f.guarded, "BadSettings": f.badSettings,
+		"ServerRestarted": func(t *testing.T) { f.serverRestarted(t, false) },
+		"ServerReplaced":  func(t *testing.T) { f.serverRestarted(t, true) },
+	} {
+		trials.Go(func() { t.Run(name, test) })
+	}
+	trials.Wait()
 }
 
 // trial is a study with a queue, a store and a gate of its own.
@@ -149,7 +148,8 @@ func (r *trial) openGate() { rt.Check(r, os.WriteFile(filepath.Join(r.dir, "open
 // matchesLocal wants a run to end as one on this machine alone does, with the same scores to the last digit.
 func (r *trial) matchesLocal(run *program, status int, phrases ...string) {
 	r.Helper()
-	launch(r.T, r.dir, nil, "hyfa", "run", "study.hcl", "--out", "local").exits(r.T, status)
+	cache := []string{"HYFA_CACHE=" + os.Getenv("HYFA_CACHE")} // shared by the local runs alone
+	launch(r.T, r.dir, cache, "hyfa", "run", "study.hcl", "--out", "local").exits(r.T, status)
 	run.exits(r.T, status, phrases...)
 	partial := map[bool]string{true: "partial"}[status != 0]
 	got, want := readFile(r.T, r.dir, "study.out", partial, "scores.csv"), readFile(r.T, r.dir, "local", partial, "scores.csv")
@@ -219,14 +219,21 @@ func (f *farm) clientKilled(t *testing.T) {
 	rt.Equal(t, "units and arrivals", []int{finished(worker), len(r.arrivals())}, []int{5, 2})
 }
 
-func (f *farm) serverRestarted(t *testing.T) {
-	r := f.newTrial(t, gatedModels+plainModels)
+// serverRestarted kills the server under a run, and starts it with its database or without.
+func (f *farm) serverRestarted(t *testing.T, forgets bool) {
+	own := *f
+	own.temporal = startTemporal(t)
+	own.temporal.awaitReady(t)
+	r := own.newTrial(t, gatedModels+plainModels)
 	r.gatedWorker()
 	run := r.run("--lost-after", "4s")
 	r.awaitArrivals(1)
-	f.temporal.signal(syscall.SIGKILL)
+	own.temporal.signal(syscall.SIGKILL)
 	run.prints(t, "does not answer")
-	f.temporal.start()
+	if forgets {
+		own.temporal.dir = t.TempDir()
+	}
+	own.temporal.start()
 	r.openGate()
 	r.matchesLocal(run, 0)
 }

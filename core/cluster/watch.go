@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -18,11 +19,13 @@ import (
 const (
 	lookInterval = time.Second
 	lookTimeout  = 3 * time.Second
-	patience     = 3 // looks in a row that find a hold-up, before it is news
-	maxBars      = 16
+	patience     = 3  // looks in a row that find a hold-up, before it is news
+	maxRunning   = 16 // models that are followed from look to look
+	maxCauses    = 5
 	maxProbes    = 4 // models at each look that were not known to be running
-	allModels    = "all models"
 )
+
+var anyKey = regexp.MustCompile(`[0-9a-f]{64}`)
 
 // watch tells of a run's progress, and of what holds it up. However many the models, it asks about a few a second.
 type watch struct {
@@ -32,8 +35,8 @@ type watch struct {
 
 	mutex    sync.Mutex
 	finished []bool
-	count    int
-	bars     map[int]int // the total of each task that is shown
+	shown    []position
+	running  map[int]bool
 
 	cursor  int // of the probes, which go round
 	holdUp  string
@@ -47,13 +50,13 @@ func newWatch(c *Client, tasks []sweep.Task, progress func(string, int, int)) *w
 	}
 	return &watch{
 		Client: c, tasks: tasks, progress: progress,
-		finished: make([]bool, len(tasks)), bars: map[int]int{}, told: map[string]bool{},
+		finished: make([]bool, len(tasks)), shown: make([]position, len(tasks)),
+		running: map[int]bool{}, told: map[string]bool{},
 	}
 }
 
 // start watches until stop is called.
 func (w *watch) start(ctx context.Context) (stop func()) {
-	w.progress(allModels, 0, len(w.tasks))
 	ctx, cancel := context.WithCancel(ctx)
 	var looks sync.WaitGroup
 	looks.Go(func() {
@@ -78,6 +81,7 @@ func (w *watch) look(ctx context.Context) (holdUp string) {
 	defer cancel()
 	for _, i := range w.sample() {
 		if about, err := w.temporal.DescribeWorkflowExecution(ctx, w.workflowID(w.tasks[i]), ""); err == nil {
+			w.tellRetries(w.tasks[i], about.GetPendingActivities())
 			w.show(i, about.GetPendingActivities())
 		}
 	}
@@ -110,63 +114,62 @@ func (w *watch) tell(holdUp string) {
 	}
 }
 
-// sample returns the tasks that have bars, and the next few of the other unfinished ones.
+// sample returns the tasks that were running, and the next few of the other unfinished ones.
 func (w *watch) sample() []int {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	var chosen []int
 	for n := 0; n < len(w.tasks) && len(chosen) < maxProbes; n++ {
-		if _, shown := w.bars[w.cursor]; !shown && !w.finished[w.cursor] {
+		if !w.running[w.cursor] && !w.finished[w.cursor] {
 			chosen = append(chosen, w.cursor)
 		}
 		w.cursor = (w.cursor + 1) % len(w.tasks)
 	}
-	return slices.AppendSeq(chosen, maps.Keys(w.bars))
+	return slices.AppendSeq(chosen, maps.Keys(w.running))
 }
 
-// show draws the bar of a task that is running. For a task in parts, that is the bar of the part that is furthest on.
-func (w *watch) show(i int, pending []*workflow.PendingActivityInfo) {
-	var furthest position
+// tellRetries names each cause once.
+func (w *watch) tellRetries(task sweep.Task, pending []*workflow.PendingActivityInfo) {
 	for _, unit := range pending {
-		if cause := unit.GetLastFailure(); cause != nil && !w.told[cause.GetMessage()] {
-			w.told[cause.GetMessage()] = true
-			if cause.GetTimeoutFailureInfo() != nil {
-				w.Notify("A worker was lost. Its units go on from their checkpoints.")
-			} else {
-				w.Notify(fmt.Sprintf("Retrying model %q: %s", w.tasks[i].Name, cause.GetMessage()))
-			}
+		cause := unit.GetLastFailure()
+		gist := anyKey.ReplaceAllString(cause.GetMessage(), "")
+		if cause == nil || w.told[gist] || len(w.told) == maxCauses {
+			continue
 		}
+		if w.told[gist] = true; cause.GetTimeoutFailureInfo() != nil {
+			w.Notify("A worker was lost. Its units go on from their checkpoints.")
+		} else {
+			w.Notify(fmt.Sprintf("Retrying model %q: %s", task.Name, cause.GetMessage()))
+		}
+	}
+}
+
+// show reports how far a task has come. Only its end fills its bar, which never moves back.
+func (w *watch) show(i int, pending []*workflow.PendingActivityInfo) {
+	var sum position
+	for _, unit := range pending {
 		var at position
 		err := converter.GetDefaultDataConverter().FromPayloads(unit.GetHeartbeatDetails(), &at)
-		if err == nil && unit.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED && at.Done > furthest.Done {
-			furthest = at
+		if err == nil && unit.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED {
+			sum = position{sum.Done + at.Done, max(sum.Total, at.Total)}
 		}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	total, shown := w.bars[i]
-	if furthest.Total != total || furthest.Done == total {
-		w.hide(i)
+	if delete(w.running, i); sum.Total == 0 || w.finished[i] || len(w.running) == maxRunning {
+		return
 	}
-	if furthest.Done < furthest.Total && !w.finished[i] && (shown || len(w.bars) < maxBars) {
-		w.bars[i] = furthest.Total
-		w.progress(w.tasks[i].Name, furthest.Done, furthest.Total)
-	}
-}
-
-// hide completes a task's bar, which takes it away.
-func (w *watch) hide(i int) {
-	if total, shown := w.bars[i]; shown {
-		w.progress(w.tasks[i].Name, total, total)
-		delete(w.bars, i)
-	}
+	parts := max(1, len(w.tasks[i].Parts))
+	done := (sum.Done + (parts-len(pending))*sum.Total) / parts // a part that is not pending is done
+	w.running[i], w.shown[i] = true, position{min(max(done, w.shown[i].Done), sum.Total-1), sum.Total}
+	w.progress(w.tasks[i].Name, w.shown[i].Done, sum.Total)
 }
 
 func (w *watch) finish(i int) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.hide(i)
+	delete(w.running, i)
 	w.finished[i] = true
-	w.count++
-	w.progress(allModels, w.count, len(w.tasks))
+	total := max(1, w.shown[i].Total)
+	w.progress(w.tasks[i].Name, total, total)
 }

@@ -165,12 +165,15 @@ func beat(ctx context.Context, at *atomic.Pointer[position]) {
 // refuse leaves a unit to the kinds of worker that have not refused it yet. With none left, the model fails.
 // A count of attempts would not do: an idle worker could use them up while an able one was busy.
 func (s *server) refuse(ctx context.Context, r request, cause error) (outcome, error) {
+	if !slices.Contains(r.RefusedBy, s.kind) { // an able worker may be just starting
+		return outcome{RefusedBy: s.kind}, nil
+	}
 	identities, err := s.cluster.workers(ctx, activity.GetInfo(ctx).StartedTime) // by the server's clock
 	if err != nil {
 		return outcome{}, fmt.Errorf("%w; and cannot list the other workers: %w", cause, err)
 	}
 	for _, identity := range identities {
-		if kind := identity[strings.LastIndex(identity, "@")+1:]; kind != s.kind && !slices.Contains(r.RefusedBy, kind) {
+		if kind := identity[strings.LastIndex(identity, "@")+1:]; !slices.Contains(r.RefusedBy, kind) {
 			return outcome{RefusedBy: s.kind}, nil
 		}
 	}
@@ -180,5 +183,7 @@ func (s *server) refuse(ctx context.Context, r request, cause error) (outcome, e
 func final(reason string, err error) error {
 	const longest = 16 << 10 // a plugin's error may be of any length, and a history may not
 	text := strings.ToValidUTF8(fmt.Sprintf("%.*s", longest, err), "?")
-	return temporal.NewNonRetryableApplicationError(text, reason, nil)
+	return temporal.NewApplicationErrorWithOptions(text, reason, temporal.ApplicationErrorOptions{
+		NonRetryable: true, Category: temporal.ApplicationErrorCategoryBenign, // or it would be logged twice
+	})
 }

@@ -17,7 +17,7 @@ const (
 
 const (
 	maxAttempts = 8   // of one slice, over about three minutes if each fails at once
-	maxParts    = 200 // under way at once; Temporal allows 2,000, but each event replays the history
+	maxParts    = 256 // under way at once; Temporal allows 2,000, but each event replays the history
 )
 
 // The types of the errors that are not retried.
@@ -86,7 +86,7 @@ func (j job) runParts(ctx workflow.Context) (left []string, failure error) {
 
 // advance chains a unit's slices until it is finished, or the history has grown long.
 func (j job) advance(ctx workflow.Context, unit string) (finished bool, err error) {
-	r, pause := request{Store: j.Store, Unit: unit}, time.Second/4
+	r, pause := request{Store: j.Store, Unit: unit}, 3*time.Second
 	for !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 		var o outcome
 		if err := workflow.ExecuteActivity(ctx, activityName, r).Get(ctx, &o); err != nil || o.Finished {
@@ -101,7 +101,7 @@ func (j job) advance(ctx workflow.Context, unit string) (finished bool, err erro
 		if err := workflow.Sleep(ctx, pause); err != nil {
 			return false, err
 		}
-		pause = min(2*pause, 30*time.Second)
+		pause = min(pause+time.Second, 30*time.Second)
 	}
 	return false, nil
 }
