@@ -51,3 +51,6 @@ linters:
           files: ["!**/cmd/**", "!**/core/cluster/**"]
           deny:
             - {pkg: hyfa.dev/hyfa/core/cluster, desc: only cmd imports cluster}
+            - {pkg: go.temporal.io, desc: only cluster depends on Temporal}
+            - {pkg: gocloud.dev, desc: only cluster depends on a blob store}
+            - {pkg: github.com/aws, desc: only cluster depends on a blob store}

@@ -138,7 +138,7 @@ func (s *temporalServer) address() string { return "127.0.0.1:" + s.port }
 
 func (s *temporalServer) start() {
 	s.program = launch(s.owner, s.dir, nil, "temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1",
-		"--port", s.port, "--db-filename", "temporal.db", "--namespace", "research",
+		"--port", s.port, "--db-filename", "temporal.db", "--sqlite-pragma", "synchronous=off", "--namespace", "research",
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false")
 }
 

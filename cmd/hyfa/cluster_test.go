@@ -10,10 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	rt "hyfa.dev/hyfa/internal/risktest"
 )
@@ -85,7 +86,8 @@ func TestRealCluster(t *testing.T) {
 	f := &farm{temporal: startTemporal(t), s3: startS3(t)}
 	f.market = runHyfa(t, "simulate", "--assets", "30", "--periods", "120", "--gaps")
 	f.temporal.awaitReady(t)
-	var trials sync.WaitGroup // they mostly wait, so all run at once, whatever -parallel is
+	var trials errgroup.Group
+	trials.SetLimit(4) // they mostly wait, but more would swamp a development server
 	for name, test := range map[string]func(*testing.T){
 		"ThreeWorkers": f.threeWorkers, "WorkerKilled": f.workerKilled, "WorkerStopped": f.workerStopped,
 		"ClientKilled": f.clientKilled, "LeaveAndCancel": f.leaveAndCancel, "RepeatingFailure": f.repeatingFailure,
@@ -94,9 +96,12 @@ func TestRealCluster(t *testing.T) {
 		"ServerRestarted": func(t *testing.T) { f.serverRestarted(t, false) },
 		"ServerReplaced":  func(t *testing.T) { f.serverRestarted(t, true) },
 	} {
-		trials.Go(func() { t.Run(name, test) })
+		trials.Go(func() error {
+			t.Run(name, test)
+			return nil
+		})
 	}
-	trials.Wait()
+	_ = trials.Wait()
 }
 
 // trial is a study with a queue, a store and a gate of its own.
@@ -152,12 +157,13 @@ func (r *trial) matchesLocal(run *program, status int, phrases ...string) {
 	launch(r.T, r.dir, cache, "hyfa", "run", "study.hcl", "--out", "local").exits(r.T, status)
 	run.exits(r.T, status, phrases...)
 	partial := map[bool]string{true: "partial"}[status != 0]
-	got, want := readFile(r.T, r.dir, "study.out", partial, "scores.csv"), readFile(r.T, r.dir, "local", partial, "scores.csv")
+	remote, local := filepath.Join(r.dir, "study.out", partial), filepath.Join(r.dir, "local", partial)
+	got, want := readFile(r.T, remote, "scores.csv"), readFile(r.T, local, "scores.csv")
 	if got != want || strings.Count(got, "\n") < 20 {
 		r.Errorf("the scores are\n%s\nand locally\n%s", got, want)
 	}
-	rt.Equal(r, "the summary", readJSON[summaryFile](r.T, r.dir, "study.out", partial, "summary.json"),
-		readJSON[summaryFile](r.T, r.dir, "local", partial, "summary.json"))
+	rt.Equal(r, "the summary", readJSON[summaryFile](r.T, remote, "summary.json"),
+		readJSON[summaryFile](r.T, local, "summary.json"))
 }
 
 // finished counts the units that workers have logged as finished.
@@ -264,7 +270,8 @@ func (f *farm) repeatingFailure(t *testing.T) {
 	r.gatedWorker()
 	run := r.run()
 	r.matchesLocal(run, 1, `model "crashing"`, "What did finish")
-	rt.Equal(t, "attempts and reports", []int{len(r.arrivals()), strings.Count(run.printed(), "exit status 3")}, []int{1, 1})
+	rt.Equal(t, "the attempts", len(r.arrivals()), 1)
+	rt.Equal(t, "the reports", strings.Count(run.printed(), "exit status 3"), 1)
 }
 
 func (f *farm) onlyAllowedPlugins(t *testing.T) {
@@ -347,6 +354,7 @@ func (f *farm) guarded(t *testing.T) {
 	refused[0].exits(t, 1, "check TEMPORAL_API_KEY")
 	refused[1].exits(t, 1, "x509", "TEMPORAL_TLS_SERVER_CA_CERT_PATH")
 	refused[2].exits(t, 1, "cannot use Temporal")
+	rt.Equal(t, "what else the run says", strings.Count(refused[0].printed(), "\n"), 1)
 	for _, p := range append(refused, worker, run) {
 		if strings.Contains(p.printed(), apiKey) || strings.Contains(p.printed(), s3Secret) {
 			t.Errorf("%q printed a secret", p.Args)

@@ -147,7 +147,8 @@ func (c *Client) each(ctx context.Context, tasks []sweep.Task, limit int, call f
 func passing(err error) bool {
 	return errors.Is(err, errAgain) || errors.Is(err, context.DeadlineExceeded) ||
 		is[*serviceerror.Unavailable](err) || is[*serviceerror.DeadlineExceeded](err) ||
-		is[*serviceerror.ResourceExhausted](err) || is[*serviceerror.Canceled](err) || is[*serviceerror.Internal](err)
+		is[*serviceerror.ResourceExhausted](err) || is[*serviceerror.Canceled](err) || is[*serviceerror.Internal](err) ||
+		is[*serviceerror.NamespaceNotFound](err)
 }
 
 // explainFailure strips Temporal's wrappers from the error that ended a workflow.

@@ -51,12 +51,21 @@ func Connect(ctx context.Context, config Config, logger *slog.Logger) (*Cluster,
 	if c.temporal, err = client.DialContext(ctx, options); err != nil {
 		return nil, errors.Join(c.explain(err), c.Store.Close())
 	}
-	ctx, cancel := context.WithTimeout(ctx, openTimeout)
-	defer cancel()
-	if _, err := c.workers(ctx, time.Now()); err != nil { // a dial checks neither the namespace nor the right to it
+	if err := c.probe(ctx); err != nil {
 		return nil, errors.Join(c.explain(err), c.Close())
 	}
 	return c, nil
+}
+
+// probe checks the namespace and the right to use it, which a dial does not.
+// It tries again, because a server that is busy or just starting may deny a namespace that it has.
+func (c *Cluster) probe(ctx context.Context) error {
+	for attempt := 1; ; attempt++ {
+		_, err := c.workers(ctx, time.Now())
+		if !passing(err) || attempt == 3 || !sleep(ctx, 1500*time.Millisecond) {
+			return err
+		}
+	}
 }
 
 // Close ends the connections. It stops no work.
@@ -83,6 +92,7 @@ func (c Config) options(from envconfig.LoadClientConfigProfileOptions) (client.O
 	if hasKey && options.ConnectionOptions.TLS == nil && !isLoopback(host) {
 		return options, fmt.Errorf("the API key would go to %s in plain text; set TEMPORAL_TLS=true", host)
 	}
+	options.ConnectionOptions.GetSystemInfoTimeout = openTimeout
 	options.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // keys do not shrink
 	return options, nil
 }
@@ -95,10 +105,9 @@ func isLoopback(host string) bool {
 // explain says what to mend when Temporal cannot be used.
 func (c *Cluster) explain(err error) error {
 	var hint string
-	_, noNamespace := errors.AsType[*serviceerror.NamespaceNotFound](err)
 	switch text := strings.ToLower(err.Error()); {
-	case noNamespace:
-		hint = "; name another with --namespace"
+	case is[*serviceerror.NamespaceNotFound](err):
+		hint = " Name another with --namespace."
 	case strings.Contains(text, "x509"):
 		hint = "; check TEMPORAL_TLS_SERVER_CA_CERT_PATH and TEMPORAL_TLS_SERVER_NAME"
 	case strings.Contains(text, "certificate"):

@@ -81,6 +81,8 @@ func openS3(ctx context.Context, u *url.URL) (*blob.Bucket, error) {
 		query.Set("use_path_style", cmp.Or(query.Get("use_path_style"), "true"))
 		query.Set("region", cmp.Or(query.Get("region"), os.Getenv("AWS_REGION"), "us-east-1"))
 	}
+	// Values have their own checksums, and AWS's client would print a line for each that lacks one of S3's.
+	query.Set("response_checksum_validation", "when_required")
 	u.RawQuery = query.Encode()
 	bucket, err := new(s3blob.URLOpener).OpenBucketURL(ctx, u)
 	if err != nil {
