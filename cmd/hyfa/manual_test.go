@@ -24,6 +24,7 @@ func TestTheManualRunsInRealProcesses(t *testing.T) {
 		t.Run(filepath.Base(page.Name), func(t *testing.T) {
 			t.Parallel()
 			r := &reader{T: t, dir: t.TempDir()}
+			r.env = []string{"HYFA_CACHE=" + t.TempDir()}      // which a page may clear
 			if page.Name != tutorial && len(page.Blocks) > 0 { // the tutorial starts in an empty folder
 				rt.Check(t, os.CopyFS(r.dir, os.DirFS(files)))
 			}
@@ -43,8 +44,9 @@ func TestTheManualRunsInRealProcesses(t *testing.T) {
 // reader does what a page says.
 type reader struct {
 	*testing.T
-	dir string
-	env []string // set once the page has come to Python
+	dir    string
+	env    []string
+	python bool // env has it
 }
 
 func (r *reader) follow(block manual.Block, later []manual.Block) {
@@ -59,7 +61,7 @@ func (r *reader) follow(block manual.Block, later []manual.Block) {
 		return
 	}
 	text := r.resized(block)
-	if r.env == nil && (block.Language == "python" || strings.Contains(text, "python3")) {
+	if !r.python && (block.Language == "python" || strings.Contains(text, "python3")) {
 		r.needPython()
 	}
 	switch {
@@ -137,7 +139,7 @@ func (r *reader) run(script string) { shell(r.T, r.dir, script, r.env...) }
 func (r *reader) needPython() {
 	sdk, err := filepath.Abs(filepath.Join(repository, "plugins", "python"))
 	rt.Check(r, err)
-	r.env = []string{pythonPath(r.T), "PYTHONPATH=" + sdk}
+	r.env, r.python = append(r.env, pythonPath(r.T), "PYTHONPATH="+sdk), true
 }
 
 // completed adds to a fragment of a study what it needs to do some work: data, a model and a job.
