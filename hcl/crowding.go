@@ -24,9 +24,7 @@ func (d *decoder) crowding(b *block) {
 	for i, valuation := range crowding.UsualValuations {
 		settings = append(settings, optional(valuation.Setting, &job.Valuations[i], identifier))
 	}
-	b.read(settings, blockType{name: "predictor", labelled: true, repeats: true, decode: func(b *block) {
-		job.Predictors = append(job.Predictors, choice(b))
-	}})
+	b.read(settings, predictors(&job.Predictors, false))
 	d.Study.Jobs = append(d.Study.Jobs, job)
 }
 

@@ -1,6 +1,8 @@
 package hcl
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
 
 	"github.com/zclconf/go-cty/cty"
@@ -112,4 +114,31 @@ func standardize(value cty.Value) (data.Standardize, error) {
 		return data.Rank, nil
 	}
 	return 0, mismatch(`true, false or "rank"`, value)
+}
+
+func (d *decoder) statements(b *block) {
+	statements := data.Statements{Name: b.label}
+	d.declare("statements block", b.label, b.header)
+	b.read(append(d.fileSettings(&statements.Source),
+		optional("period_column", &statements.PeriodColumn, identifier),
+		optional("announced_column", &statements.AnnouncedColumn, identifier),
+		optional("lag", &statements.Lag, whole(0)),
+		optional("safe_lag", &statements.SafeLag, daysByQuarter),
+		optional("flows", &statements.Flows, oneOf(data.YearToDate, data.SingleQuarter, data.TrailingYear)),
+		optional("year_end", &statements.YearEnd, whole(1)),
+	))
+	d.Study.Data.Statements = append(d.Study.Data.Statements, statements)
+}
+
+// daysByQuarter reads one number for all fiscal quarters, or one for each.
+func daysByQuarter(value cty.Value) ([4]int, error) {
+	if !isSequence(value) {
+		n, err := whole(1)(value)
+		return [4]int{n, n, n, n}, err
+	}
+	days, err := listOf(whole(1))(value)
+	if err != nil || len(days) != 4 {
+		return [4]int{}, cmp.Or(err, errors.New("must be a number of days, or a list with one for each of the 4 quarters"))
+	}
+	return [4]int(days), nil
 }

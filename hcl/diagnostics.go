@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/grid"
 )
 
 // Limits on what is shown, for when the wrong file is given as a study.
@@ -122,16 +122,10 @@ func printable(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if len(line) > longestLine {
-			line = strings.ToValidUTF8(line[:longestLine], "") + "..."
+			lines[i] = strings.ToValidUTF8(line[:longestLine], "") + "..."
 		}
-		lines[i] = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) && r != '\t' {
-				return unicode.ReplacementChar
-			}
-			return r
-		}, line)
 	}
-	return strings.Join(lines, "\n")
+	return grid.PrintableLines(strings.Join(lines, "\n"))
 }
 
 // sentence completes a subject with an error's text, and a full stop unless that ends in a question.

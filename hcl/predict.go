@@ -3,6 +3,7 @@ package hcl
 import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/predict"
+	"hyfa.dev/hyfa/core/session"
 )
 
 func (d *decoder) predict(b *block) {
@@ -23,9 +24,14 @@ func (d *decoder) predict(b *block) {
 			optional("cost", &job.Cost, number),
 			optional("market_value", &job.MarketValue, identifier),
 		},
-		blockType{name: "predictor", labelled: true, repeats: true, required: true, decode: func(b *block) {
-			job.Predictors = append(job.Predictors, choice(b))
-		}},
+		predictors(&job.Predictors, true),
 	)
 	d.Study.Jobs = append(d.Study.Jobs, job)
+}
+
+// predictors describes a job's predictor blocks.
+func predictors(dst *[]session.Choice, required bool) blockType {
+	return blockType{name: "predictor", labelled: true, repeats: true, required: required, decode: func(b *block) {
+		*dst = append(*dst, choice(b))
+	}}
 }

@@ -29,13 +29,13 @@ func benchCommand() *cobra.Command {
 
 // measurement makes a command that shows what measure returns, as a table or as JSON.
 func measurement[T any](
-	cmd *cobra.Command, table func(io.Writer, []T) error, measure func(args []string, bars *progress) ([]T, error),
+	cmd *cobra.Command, table func(io.Writer, []T) error, measure func(args []string) ([]T, error),
 ) *cobra.Command {
 	if cmd.Args == nil {
 		cmd.Args = cobra.NoArgs
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		results, err := measure(args, bars)
+		results, err := measure(args)
 		bars.close()
 		if len(results) == 0 {
 			return cmp.Or(err, errors.New("there is nothing to measure"))
@@ -51,21 +51,21 @@ func measurement[T any](
 	return cmd
 }
 
-// sweepFlags is the flags of a benchmark over shapes and thread counts.
-type sweepFlags struct {
+// shapeFlags is the flags of a benchmark over shapes and thread counts.
+type shapeFlags struct {
 	shapes  []string
 	threads []int
 	samples int
 }
 
-func (g *sweepFlags) addFlags(cmd *cobra.Command, shapeHelp string, shapes []string, threads []int, samples int) {
+func (g *shapeFlags) addFlags(cmd *cobra.Command, shapeHelp string, shapes []string, threads []int, samples int) {
 	cmd.Flags().StringSliceVar(&g.shapes, "shape", shapes, shapeHelp)
 	cmd.Flags().IntSliceVar(&g.threads, "threads", slices.Compact(threads), "the numbers of threads")
 	cmd.Flags().IntVar(&g.samples, "samples", samples, "the timings of which each figure is the median")
 }
 
 // sizes checks the flags, and returns each shape's numbers. example shows how many a shape has.
-func (g *sweepFlags) sizes(example string) ([][]int, error) {
+func (g *shapeFlags) sizes(example string) ([][]int, error) {
 	if g.samples < 1 {
 		return nil, errors.New("--samples must be at least 1")
 	}
@@ -96,7 +96,7 @@ func benchTuneCommand() *cobra.Command {
 	}
 	var path string
 	cmd.PostRun = func(cmd *cobra.Command, _ []string) { cmd.PrintErrln("Saved as", path+"; delete it to undo") }
-	return measurement(cmd, bench.TuneTable, func(_ []string, bars *progress) ([]bench.Tuned, error) {
+	return measurement(cmd, bench.TuneTable, func(_ []string) ([]bench.Tuned, error) {
 		const samples = 15
 		tuning, outcomes, err := bench.Tune(cmd.Context(), runtime.GOMAXPROCS(0), samples,
 			func(done, total int) { bars.update("tune", done, total) })
@@ -115,7 +115,7 @@ func benchCompareCommand() *cobra.Command {
 			"  hyfa bench compare old.json new.json",
 		Args: cobra.ExactArgs(2),
 	}
-	return measurement(cmd, bench.CompareTable, func(paths []string, _ *progress) ([]bench.Comparison, error) {
+	return measurement(cmd, bench.CompareTable, func(paths []string) ([]bench.Comparison, error) {
 		matches, unmatched, err := bench.Compare(paths[0], paths[1])
 		if unmatched > 0 {
 			warn(cmd, "", []string{fmt.Sprintf("%d measurements are in only one of the files", unmatched)})

@@ -35,11 +35,11 @@ day     one walk-forward day of ffa, with a half-life of 60
 greedy  one such day of greedy hfa, with ten candidates`,
 		Example: "  hyfa bench fit\n  hyfa bench fit --job cold,day --shape 2500x5000x40 --threads 1,2",
 	}
-	var g sweepFlags
+	var g shapeFlags
 	g.addFlags(cmd, "the shapes, as periods x assets x factors", []string{"1250x300x15", "1000x1000x13"},
 		[]int{runtime.GOMAXPROCS(0)}, 5)
 	jobs := cmd.Flags().StringSlice("job", bench.Jobs, "the jobs")
-	return measurement(cmd, bench.FitTable, func(_ []string, bars *progress) (results []bench.FitResult, _ error) {
+	return measurement(cmd, bench.FitTable, func(_ []string) (results []bench.FitResult, _ error) {
 		sizes, sizesErr := g.sizes("1000x500x13")
 		library, err := session.NewLibrary(builtin.Components()...)
 		err = errors.Join(sizesErr, err)
@@ -75,7 +75,7 @@ func benchPaperCommand() *cobra.Command {
 	noises := cmd.Flags().Float64Slice("noise", []float64{5},
 		"the sizes δ of the noise: 5, 10 or, except in experiment 1, 3")
 	seeds := cmd.Flags().Int("seeds", 1, "the draws of the data to average over; one moves a level by up to 60")
-	return measurement(cmd, bench.PaperTable, func(_ []string, bars *progress) (results []bench.PaperResult, _ error) {
+	return measurement(cmd, bench.PaperTable, func(_ []string) (results []bench.PaperResult, _ error) {
 		if *seeds < 1 {
 			return nil, errors.New("--seeds must be at least 1")
 		}

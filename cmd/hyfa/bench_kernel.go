@@ -15,11 +15,11 @@ func benchKernelCommand() *cobra.Command {
 		Short:   "Time S·Bᵀ beside gonum and the CPU's measured peak",
 		Example: "  hyfa bench kernel\n  hyfa bench kernel --shape 3000x40,5000x20 --threads 1,2 --json",
 	}
-	var g sweepFlags
+	var g shapeFlags
 	g.addFlags(cmd, "the shapes, as assets x factors", []string{"500x10", "500x13", "1000x13"},
 		[]int{1, runtime.GOMAXPROCS(0)}, 11)
 	isaName := cmd.Flags().String("isa", kernel.Best().String(), "the instruction set: portable, avx2, avx512 or neon")
-	return measurement(cmd, bench.KernelTable, func(_ []string, bars *progress) (results []bench.KernelResult, _ error) {
+	return measurement(cmd, bench.KernelTable, func(_ []string) (results []bench.KernelResult, _ error) {
 		isa, err := kernel.ParseISA(*isaName)
 		if err != nil {
 			return nil, err

@@ -8,7 +8,6 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report"
-	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/hcl"
 )
 
@@ -56,8 +55,7 @@ func factorsExportCommand() *cobra.Command {
 		Example: "  hyfa factors export study.hcl --format parquet",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for the tables (default STUDY.out, beside the study)")
-	format := output.CSV
-	cmd.Flags().Var(&format, "format", "the format of the tables")
+	format := addFormatFlag(cmd)
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) error {
 		dir := cmp.Or(*out, resultsDir(path))
 		if err := checkOutput(dir, report.CharacteristicNames(study), study); err != nil {
@@ -68,7 +66,7 @@ func factorsExportCommand() *cobra.Command {
 			return err
 		}
 		warn(cmd, "", computed.Warnings)
-		files := report.CharacteristicFiles(computed, format)
+		files := report.CharacteristicFiles(computed, *format)
 		if err := writeFiles(dir, files); err != nil {
 			return err
 		}

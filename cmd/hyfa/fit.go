@@ -31,9 +31,9 @@ func takeExport(
 		"the `folder` for the model (default STUDY.out/"+prefix+"-NAME, beside the study)")
 	model := cmd.Flags().String("model", "", "the `name` of the model (default the study's default_model)")
 	through := cmd.Flags().String("date", "", "use the rows up to and including this `date` (default the last)")
-	e := export{format: output.CSV}
-	cmd.Flags().Var(&e.format, "format", "the format of the tables")
+	format := addFormatFlag(cmd)
 	return takeStudy(cmd, func(cmd *cobra.Command, path string, study core.Study, o core.Orchestrator) (err error) {
+		e := export{format: *format}
 		if e.date, err = optionalDate("date", *through); err != nil {
 			return blameFlag(err, "")
 		}

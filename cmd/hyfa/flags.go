@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/risk"
 )
 
@@ -53,4 +54,21 @@ func blameFlag(err error, prefix string) error {
 		return blamed.Err
 	}
 	return fmt.Errorf("--%s%s: %w", prefix, strings.ReplaceAll(setting, "_", "-"), blamed.Err)
+}
+
+// addFormatFlag lets a user choose the format of a command's tables.
+func addFormatFlag(cmd *cobra.Command) *output.Format {
+	format := new(output.CSV)
+	cmd.Flags().Var(format, "format", "the format of the tables")
+	return format
+}
+
+// takes accepts from least to most arguments, and otherwise gives the advice.
+func takes(least, most int, advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return errors.New(advice)
+		}
+		return nil
+	}
 }

@@ -19,6 +19,7 @@ import (
 
 // startPlugins starts the built-ins, and any others.
 func startPlugins(ctx context.Context, outside []host.Plugin) (*host.Host, error) {
+	defer bars.begin("Starting the plugins")()
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyfa.dev/hyfa/builtin"
+	"hyfa.dev/hyfa/internal/grid"
 	_ "hyfa.dev/hyfa/internal/heap/early"
 	"hyfa.dev/hyfa/plugins"
 )
@@ -29,7 +30,7 @@ func main() {
 		return
 	}
 	// Diagnostics from a study file bring their own heading.
-	fmt.Fprintln(os.Stderr, "Error: "+strings.TrimPrefix(strings.TrimSpace(err.Error()), "Error: "))
+	fmt.Fprintln(os.Stderr, "Error: "+strings.TrimPrefix(grid.PrintableLines(strings.TrimSpace(err.Error())), "Error: "))
 	if ctx.Err() != nil {
 		os.Exit(exitInterrupted)
 	}

@@ -115,8 +115,9 @@ func (c *pluginCheck) start(ctx context.Context) error {
 // check returns no result if it was interrupted.
 func (c *pluginCheck) check(ctx context.Context, check conformance.Check, t checkTarget) (conformance.Result, error) {
 	choice := session.Choice{Name: t.Name, Options: t.options}
+	end := bars.begin(check.Name)
 	result := check.Run(ctx, conformance.Subject{Provider: c.host, Choice: choice, Seed: c.seed, Timeout: c.timeout})
-	if ctx.Err() != nil {
+	if end(); ctx.Err() != nil {
 		return conformance.Result{}, context.Cause(ctx)
 	}
 	if result.Status != conformance.Failed {

@@ -42,12 +42,7 @@ func pluginDescribeCommand() *cobra.Command {
 		Use:     "describe NAME [STUDY.hcl]",
 		Short:   "Show where an estimator, a selector or a predictor comes from, and its options",
 		Example: "  hyfa plugin describe hfa\n  hyfa plugin describe mine study.hcl",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 1 || len(args) > 2 {
-				return errors.New("name one estimator, selector or predictor, as in: hyfa plugin describe hfa")
-			}
-			return nil
-		},
+		Args:    takes(1, 2, "name one estimator, selector or predictor, as in: hyfa plugin describe hfa"),
 	}
 	return surveyPlugins(cmd, 1, func(out io.Writer, args []string, h *host.Host) error {
 		_, err := session.Find(h.Components(), args[0])

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,12 +21,7 @@ func pluginNewCommand() *cobra.Command {
 		Use:     "new NAME",
 		Short:   "Write a project for an estimator, a selector or a predictor, with a test and a study",
 		Example: "  hyfa plugin new mine\n  hyfa plugin new picker --kind selector --lang python",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("give the plugin one name, as in: hyfa plugin new mine")
-			}
-			return nil
-		},
+		Args:    takes(1, 1, "give the plugin one name, as in: hyfa plugin new mine"),
 	}
 	kind := cmd.Flags().String("kind", string(risk.KindEstimator), "estimator, selector or predictor")
 	language := cmd.Flags().String("lang", scaffold.Go, "go or python")

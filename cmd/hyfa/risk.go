@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
-	"fmt"
+	"context"
+	"errors"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -26,7 +28,7 @@ type riskFlags struct {
 	confidences, shocks []string
 
 	out    string
-	format output.Format
+	format *output.Format
 	json   bool
 }
 
@@ -39,14 +41,9 @@ func riskCommand() *cobra.Command {
 			"Each flag marked (file) has a twin for the benchmark's file, such as --benchmark-unit.",
 		Example: "  hyfa risk study.out/model-adaptive holdings.csv\n" +
 			"  hyfa risk latest holdings.xlsx --benchmark index.csv --shock market=-10% --out today",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return fmt.Errorf("name a model's folder and a file of holdings, as in: %s model holdings.csv", cmd.CommandPath())
-			}
-			return nil
-		},
+		Args: takes(2, 2, "name a model's folder and a file of holdings, as in: hyfa risk model holdings.csv"),
 	}
-	f, flags := &riskFlags{format: output.CSV, tails: assess.Tails{Distribution: assess.DefaultDegrees}}, cmd.Flags()
+	f, flags := &riskFlags{tails: assess.Tails{Distribution: assess.DefaultDegrees}}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.benchmark.Path, "benchmark", "", "a `file` of the benchmark's holdings")
 	flags.StringVar(&f.date, "date", "", "take the holdings in force on this `date` (default the last)")
@@ -59,7 +56,7 @@ func riskCommand() *cobra.Command {
 		"the `folder` of a run with crowding jobs, to show the risk in crowded factors")
 	flags.BoolVar(&f.json, "json", false, "print JSON in place of the tables")
 	flags.StringVar(&f.out, "out", "", "a `folder` for risk.html, risk.json and the tables (default none)")
-	flags.Var(&f.format, "format", "the format of those tables")
+	f.format = addFormatFlag(cmd)
 	f.past.add(cmd)
 	f.holdings.add(cmd, "")
 	f.benchmark.add(cmd, "benchmark-")
@@ -98,19 +95,25 @@ func (f *riskFlags) run(cmd *cobra.Command, dir string) error {
 	if found.Assessment, err = assess.Assess(model, request); err != nil {
 		return blameFlag(err, "")
 	}
-	if err := f.attribute(cmd, &found, request); err != nil {
-		return err
+	failure := f.attribute(cmd, &found, request)
+	if cmd.Context().Err() != nil {
+		return context.Cause(cmd.Context())
 	}
-	return f.show(cmd, found)
+	return errors.Join(failure, f.show(cmd, found, failure == nil))
 }
 
-func (f *riskFlags) show(cmd *cobra.Command, found report.Risk) error {
+// show prints and saves what was found. If that is not the whole, it leaves earlier results alone.
+func (f *riskFlags) show(cmd *cobra.Command, found report.Risk, whole bool) error {
 	warn(cmd, "", found.AllWarnings())
 	if f.out != "" {
-		if err := writeFiles(f.out, found.Files(f.format)); err != nil {
+		write, where := output.Write, f.out
+		if !whole {
+			write, where = output.WritePartial, filepath.Join(f.out, output.PartialDir)
+		}
+		if err := during("Writing "+where, func() error { return write(f.out, found.Files(*f.format)) }); err != nil {
 			return err
 		}
-		defer cmd.PrintErrln("The page and the tables are in", f.out)
+		defer cmd.PrintErrln("The page and the tables are in", where)
 	}
 	if f.json {
 		return found.WriteJSON(cmd.OutOrStdout())

@@ -65,11 +65,11 @@ func (f *riskFlags) attribute(cmd *cobra.Command, found *report.Risk, files asse
 	if obstacle != "" {
 		found.Warnings = append(found.Warnings, "no past return is attributed: "+obstacle)
 	}
-	if err != nil && cmd.Context().Err() == nil {
+	if err != nil {
 		return fmt.Errorf("%w\nThis stopped the attribution of past return; --from starts it later, and --no-attribution "+
-			"shows the risk alone", err)
+			"leaves it out", err)
 	}
-	return err
+	return nil
 }
 
 // walk attributes by the model's study, or says what prevents that.

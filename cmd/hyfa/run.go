@@ -22,8 +22,7 @@ func runCommand() *cobra.Command {
 		Example: "  hyfa run study.hcl\n  hyfa run study.hcl --var factors=20 --out results",
 	}
 	out := cmd.Flags().String("out", "", "the `folder` for results (default STUDY.out, beside the study)")
-	format := output.CSV
-	cmd.Flags().Var(&format, "format", "the format of the tables")
+	format := addFormatFlag(cmd)
 	var sweeping backtestFlags
 	sweeping.add(cmd)
 	remote := addClusterFlags(cmd)
@@ -45,7 +44,7 @@ func runCommand() *cobra.Command {
 		if results == nil {
 			return failure
 		}
-		return errors.Join(failure, publish(cmd, dir, format, results, failure == nil))
+		return errors.Join(failure, publish(cmd, dir, *format, results, failure == nil))
 	})
 }
 

@@ -43,8 +43,8 @@ paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,
 	flags.IntVar(&paper.Experiment, "experiment", 0, "paper: 1, 2 or 3 (default 1)")
 	flags.Float64Var(&paper.Noise, "noise", 0, "paper: the size δ of the noise (default 5)")
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		var market *simulate.Market
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		generate := func() (*simulate.Market, error) { return simulate.Realistic(spec) }
 		switch isPaper := len(args) == 1 && args[0] == "paper"; {
 		case isPaper && flags.Changed("industries"):
 			return errors.New("the paper's data have no industries")
@@ -52,13 +52,13 @@ paper   the synthetic returns of the hybrid factor analysis paper, divided by 1,
 			return errors.New("the paper's data have no statements and no gaps")
 		case isPaper:
 			paper.Assets, paper.Periods, paper.Seed = spec.Assets, spec.Periods, spec.Seed
-			market, err = simulate.Paper(paper)
+			generate = func() (*simulate.Market, error) { return simulate.Paper(paper) }
 		case flags.Changed("experiment") || flags.Changed("noise"):
 			return errors.New("--experiment and --noise belong to: hyfa simulate paper")
-		default:
-			market, err = simulate.Realistic(spec)
 		}
-		if err != nil {
+		end := bars.begin("Simulating")
+		market, err := generate()
+		if end(); err != nil {
 			return err
 		}
 		if err := writeMarket(dir, market, force); err != nil {

@@ -15,6 +15,7 @@ import (
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/hcl"
+	"hyfa.dev/hyfa/internal/grid"
 	"hyfa.dev/hyfa/internal/near"
 	"hyfa.dev/hyfa/plugins/host"
 )
@@ -149,6 +150,6 @@ func warn(cmd *cobra.Command, about string, warnings []string) {
 			cmd.PrintErrf("Warning: %sand %d more\n", about, len(warnings)-most)
 			return
 		}
-		cmd.PrintErrf("Warning: %s%s\n", about, warning)
+		cmd.PrintErrf("Warning: %s%s\n", about, grid.PrintableLines(warning))
 	}
 }

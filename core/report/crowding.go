@@ -43,13 +43,9 @@ type crowdingReport struct {
 }
 
 func (m measured) settings() object {
-	var predictors []string
-	for _, c := range m.Job.Predictors {
-		predictors = append(predictors, choice(c, nil))
-	}
 	settings := object{
 		"factor": m.Job.Factor, "exclude": list(m.Flags), "quantiles": m.Quantiles, "window": m.Window,
-		"history": m.History, "min_history": m.MinHistory, "threshold": m.Threshold, "predictors": list(predictors),
+		"history": m.History, "min_history": m.MinHistory, "threshold": m.Threshold, "predictors": predictorSettings(m.Job.Predictors),
 	}
 	for i, valuation := range crowding.UsualValuations {
 		settings[valuation.Setting] = m.Valuations[i]

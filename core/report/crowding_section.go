@@ -40,13 +40,9 @@ func (r crowdingReport) paragraphs() []string {
 			cmp.Or(strings.Join(m.Elevated(), ", "), missing)))
 	}
 	t := r.Timing
-	paragraphs := []string{
+	return []string{
 		drawn(today), grid.Printable(r.verdict()), drawn(timingFigures(t)), timingVerdict(t), drawn(r.directions()),
 	}
-	for i, p := range paragraphs {
-		paragraphs[i] = strings.ReplaceAll(p, "−", "-")
-	}
-	return paragraphs
 }
 
 func (m measured) reading() string {
@@ -122,8 +118,6 @@ func (r crowdingReport) today() page.Table {
 	}
 	return t
 }
-
-func spoken(name string) string { return capitalised(strings.ReplaceAll(name, "_", " ")) }
 
 func timingVerdict(t *crowding.Timing) string {
 	if t == nil {

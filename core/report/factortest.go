@@ -33,10 +33,7 @@ func (r factorReport) settings() object {
 	for _, f := range r.Factors {
 		names = append(names, f.Name)
 	}
-	settings := withoutUnset(object{"market_value": r.Job.MarketValue, "rebalance_every": r.Rebalance.Periods})
-	if r.Rebalance.Calendar != "" {
-		settings["rebalance_every"] = string(r.Rebalance.Calendar)
-	}
+	settings := withoutUnset(object{"market_value": r.Job.MarketValue, "rebalance_every": pace(r.Rebalance)})
 	if r.Lags != nil {
 		settings["lags"] = *r.Lags
 	}
@@ -46,6 +43,14 @@ func (r factorReport) settings() object {
 		"alpha_against": list(r.Job.AlphaAgainst), "double_sort": list(r.Job.DoubleSort),
 	})
 	return settings
+}
+
+// pace spells a schedule as rebalance_every does.
+func pace(s factortest.Schedule) any {
+	if s.Calendar != "" {
+		return string(s.Calendar)
+	}
+	return s.Periods
 }
 
 // ranked returns the factors, those with the most certain rank IC first.
@@ -107,12 +112,4 @@ func (r factorReport) paragraphs() []string {
 	}
 	return []string{g.Figures(), grid.Printable(r.verdict()) + "\nHolm's p allows for " + count(r.Tried, "factor") +
 		" tried. Long-short returns and turnover are annual, equally weighted and before costs."}
-}
-
-// chance shows a p value.
-func chance(p float64) string {
-	if p < 0.001 {
-		return "<0.001"
-	}
-	return fixed(p, 3)
 }

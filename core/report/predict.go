@@ -149,20 +149,13 @@ func (p predicted) lastChosen() object {
 }
 
 func (r predictReport) settings() object {
-	var predictors []string
-	for _, c := range r.Job.Predictors {
-		predictors = append(predictors, choice(c, nil))
-	}
 	settings := withoutUnset(object{
 		"window": r.Window, "refit_every": r.RefitEvery, "importance": string(r.Settings.Importance), "top": r.Settings.Top,
-		"market_value": r.Job.MarketValue, "rebalance_every": r.Job.Rebalance.Periods, "quantiles": r.Quantiles,
+		"market_value": r.Job.MarketValue, "rebalance_every": pace(r.Job.Rebalance), "quantiles": r.Quantiles,
 	})
-	if r.Job.Rebalance.Calendar != "" {
-		settings["rebalance_every"] = string(r.Job.Rebalance.Calendar)
-	}
 	dates := r.Portfolios.Dates
 	settings["from"], settings["to"] = data.FormatDate(dates[0]), data.FormatDate(dates[len(dates)-1])
-	settings["predictors"], settings["exposures"] = predictors, r.Features
+	settings["predictors"], settings["exposures"] = predictorSettings(r.Job.Predictors), r.Features
 	settings["cost"], settings["seed"] = r.Cost, r.Seed
 	return settings
 }

@@ -1,13 +1,9 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"hyfa.dev/hyfa/core/assess"
 	"hyfa.dev/hyfa/core/attribution"
@@ -165,13 +161,4 @@ func (r Risk) cash(b *assess.Book) float64 {
 		return 0 - long - short // and never −0
 	}
 	return 1 - long - short
-}
-
-// IsJobWeights reports whether a file is the weights that a job wrote, as the summary beside it shows.
-func IsJobWeights(path string) bool {
-	name, isWeights := strings.CutSuffix(data.Stem(path), "_"+weightsTable)
-	text, _ := os.ReadFile(filepath.Join(filepath.Dir(path), summaryName)) // without one, it is not
-	var jobs jobsJSON
-	return isWeights && json.Unmarshal(text, &jobs) == nil &&
-		(jobs.Tracking[name] != nil || jobs.Optimizations[name] != nil)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"hyfa.dev/hyfa/core/report/output"
 	"hyfa.dev/hyfa/core/report/page"
@@ -47,8 +46,6 @@ func (m measure) show(x float64) string {
 	}
 	return inPercent(x)
 }
-
-func inPercent(x float64) string { return signedPercent(x, 2) }
 
 type breakdownLine struct {
 	labels []string
@@ -241,5 +238,3 @@ func stems(lines []breakdownLine, measure int) []page.Cell {
 	}
 	return cells
 }
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

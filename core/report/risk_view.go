@@ -30,28 +30,7 @@ func (r Risk) WriteTables(w io.Writer) error {
 	for _, b := range r.pastBreakdowns().all() {
 		paragraphs = append(paragraphs, drawn(b.short(most)))
 	}
-	for i, p := range paragraphs {
-		paragraphs[i] = strings.ReplaceAll(p, "−", "-") // which a spreadsheet can read
-	}
 	return writeParagraphs(w, paragraphs...)
-}
-
-// drawn returns a page's table for a terminal, without its drawings.
-func drawn(t page.Table) string {
-	if len(t.Rows) == 0 {
-		return ""
-	}
-	g := grid.Grid{Title: grid.Printable(t.Title), Rows: make([][]string, len(t.Rows))}
-	for j, column := range t.Columns {
-		if column.Kind == page.Drawing {
-			continue
-		}
-		g.Header = append(g.Header, column.Title)
-		for i, row := range t.Rows {
-			g.Rows[i] = append(g.Rows[i], row[j].Text)
-		}
-	}
-	return g.Figures()
 }
 
 func (r Risk) writePage(w io.Writer) error {
@@ -203,4 +182,14 @@ func (r Risk) notes() []string {
 	}
 	return append(notes, "The shock is "+strings.Join(shocks, ", ")+", over "+r.horizon()+".",
 		`"All moving" lets everything else move with it, as the model expects.`)
+}
+
+func (r Risk) crowdingNotes() []string {
+	switch {
+	case r.Crowded == nil:
+		return nil
+	case len(r.Crowded) == 0:
+		return []string{"None of the model's factors is seen to be crowded."}
+	}
+	return []string{"The crowded factors are: " + grid.Printable(strings.Join(r.Crowded, ", ")) + "."}
 }

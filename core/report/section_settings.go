@@ -122,3 +122,12 @@ func pairs(settings map[string]any) string {
 	}
 	return strings.Join(all, ", ")
 }
+
+// predictorSettings describes a job's predictors.
+func predictorSettings(predictors []session.Choice) []string {
+	described := []string{}
+	for _, c := range predictors {
+		described = append(described, choice(c, nil))
+	}
+	return described
+}

@@ -9,6 +9,7 @@ import (
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
+	"hyfa.dev/hyfa/core/report/page"
 	"hyfa.dev/hyfa/internal/grid"
 )
 
@@ -60,8 +61,27 @@ func FitTable(w io.Writer, f *core.Fitted) error {
 	return writeParagraphs(w, grid.Grid{Header: []string{"Model", f.Name}, Rows: rows}.Words())
 }
 
+// writeParagraphs leaves out the empty ones, and spells the page's minus signs so that a spreadsheet can read them.
 func writeParagraphs(w io.Writer, paragraphs ...string) error {
 	paragraphs = slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" })
-	_, err := io.WriteString(w, strings.Join(paragraphs, "\n\n")+"\n")
+	_, err := io.WriteString(w, strings.ReplaceAll(strings.Join(paragraphs, "\n\n"), "−", "-")+"\n")
 	return err
+}
+
+// drawn returns a page's table for a terminal, without its drawings.
+func drawn(t page.Table) string {
+	if len(t.Rows) == 0 {
+		return ""
+	}
+	g := grid.Grid{Title: grid.Printable(t.Title), Rows: make([][]string, len(t.Rows))}
+	for j, column := range t.Columns {
+		if column.Kind == page.Drawing {
+			continue
+		}
+		g.Header = append(g.Header, column.Title)
+		for i, row := range t.Rows {
+			g.Rows[i] = append(g.Rows[i], row[j].Text)
+		}
+	}
+	return g.Figures()
 }

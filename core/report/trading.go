@@ -3,7 +3,6 @@ package report
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"hyfa.dev/hyfa/core"
 	"hyfa.dev/hyfa/core/data"
@@ -193,7 +192,7 @@ func (t traded) extent() string {
 func (t traded) paragraphs() []string {
 	rows := append(t.keyFigures(), []string{"time", duration(t.Seconds)})
 	for _, row := range rows {
-		row[0] = strings.ToUpper(row[0][:1]) + row[0][1:]
+		row[0] = capitalised(row[0])
 	}
 	return []string{grid.Grid{Title: t.extent(), Header: []string{t.Kind, t.Name}, Rows: rows}.Figures()}
 }

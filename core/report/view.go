@@ -116,8 +116,18 @@ func selection(s backtest.Summary) grid.Grid {
 			s.Selection.Changes, count(s.Selection.Refits, "refit"), count(s.Fits, "fit")),
 		Header: []string{"Factor", "Chosen"},
 	}
+	const mostUnchosen = 3 // a library of characteristics would fill the screen with zeros
+	var unchosen [][]string
 	for _, share := range s.Selection.Shares {
-		shares.Rows = append(shares.Rows, []string{share.Candidate, percent(share.Fraction, 0)})
+		if row := []string{share.Candidate, percent(share.Fraction, 0)}; share.Fraction > 0 {
+			shares.Rows = append(shares.Rows, row)
+		} else {
+			unchosen = append(unchosen, row)
+		}
 	}
+	if len(unchosen) > mostUnchosen {
+		unchosen = [][]string{{count(len(unchosen), "candidate"), "never"}}
+	}
+	shares.Rows = append(shares.Rows, unchosen...)
 	return shares
 }

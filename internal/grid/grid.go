@@ -66,3 +66,12 @@ func Printable(name string) string {
 		return r
 	}, name)
 }
+
+// PrintableLines is Printable for text that keeps its line breaks. A tab becomes spaces.
+func PrintableLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = Printable(strings.TrimRight(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}

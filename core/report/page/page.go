@@ -116,10 +116,6 @@ func (p Page) Write(w io.Writer) error {
 	if err := templates().Execute(&whole, p); err != nil {
 		return err
 	}
-	for line := range strings.Lines(strings.ReplaceAll(whole.String(), "\t", "    ")) {
-		if _, err := io.WriteString(w, grid.Printable(strings.TrimRight(line, "\r\n"))+"\n"); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := io.WriteString(w, grid.PrintableLines(whole.String()))
+	return err
 }

@@ -11,7 +11,6 @@ import (
 
 	"hyfa.dev/hyfa/core/assess"
 	"hyfa.dev/hyfa/core/data"
-	"hyfa.dev/hyfa/internal/grid"
 )
 
 // ReadCrowding returns the last readings of a run's crowding jobs, given its folder or its summary.
@@ -48,12 +47,11 @@ func ReadCrowding(path string) (readings []assess.Crowding, _ error) {
 	return readings, nil
 }
 
-func (r Risk) crowdingNotes() []string {
-	switch {
-	case r.Crowded == nil:
-		return nil
-	case len(r.Crowded) == 0:
-		return []string{"None of the model's factors is seen to be crowded."}
-	}
-	return []string{"The crowded factors are: " + grid.Printable(strings.Join(r.Crowded, ", ")) + "."}
+// IsJobWeights reports whether a file is the weights that a job wrote, as the summary beside it shows.
+func IsJobWeights(path string) bool {
+	name, isWeights := strings.CutSuffix(data.Stem(path), "_"+weightsTable)
+	text, _ := os.ReadFile(filepath.Join(filepath.Dir(path), summaryName)) // without one, it is not
+	var jobs jobsJSON
+	return isWeights && json.Unmarshal(text, &jobs) == nil &&
+		(jobs.Tracking[name] != nil || jobs.Optimizations[name] != nil)
 }
