@@ -37,7 +37,11 @@ func PlanTable(w io.Writer, p *core.Plan) error {
 	}
 	blocks := blocksOf(p.Costs)
 	if len(blocks) > mostPrinted+1 {
-		blocks = append(blocks[:mostPrinted:mostPrinted], block{"the others", slices.Concat(costsOf(blocks[mostPrinted:])...)})
+		others := block{name: "the others"}
+		for _, b := range blocks[mostPrinted:] {
+			others.costs = append(others.costs, b.costs...)
+		}
+		blocks = append(blocks[:mostPrinted], others)
 	}
 	if len(blocks) > 1 {
 		blocks = append(blocks, block{"in all", p.Costs})
@@ -66,13 +70,6 @@ func blocksOf(costs []core.Cost) (blocks []block) {
 		last.costs = append(last.costs, c)
 	}
 	return blocks
-}
-
-func costsOf(blocks []block) (costs [][]core.Cost) {
-	for _, b := range blocks {
-		costs = append(costs, b.costs)
-	}
-	return costs
 }
 
 func (b block) row() []string {
@@ -146,11 +143,12 @@ func roughly(seconds float64) string {
 func planTotals(p *core.Plan) string {
 	cpu, least, most := p.Seconds()
 	wall := "about " + roughly(most)
-	if having(p.Costs, core.NoTrial) > 0 {
+	switch {
+	case having(p.Costs, core.NoTrial) > 0:
 		wall = roughly(least)
-	} else if having(p.Costs, core.FirstFit) > 0 {
+	case having(p.Costs, core.FirstFit) > 0:
 		wall = roughly(most)
-	} else if most > 1.2*least {
+	case most > 1.2*least:
 		wall = roughly(least) + " to " + roughly(most)
 	}
 	models, bytes := p.AtOnce()
@@ -168,6 +166,7 @@ func planCaveats(p *core.Plan) (caveats []string) {
 			tooLarge = append(tooLarge, grid.Printable(c.Name))
 		}
 	}
+	hopeless := len(caveats) + len(tooLarge)
 	if len(tooLarge) > 0 {
 		caveats = append(caveats, "Too large for --memory, and would be refused: "+near.List(tooLarge)+".")
 	}
@@ -178,7 +177,7 @@ func planCaveats(p *core.Plan) (caveats []string) {
 	if untimed > 0 {
 		caveats = append(caveats, "The time leaves out "+count(untimed, "model")+" for which no fit was timed.")
 	}
-	if cold > 0 || untimed > len(tooLarge) && !slices.ContainsFunc(p.Costs, func(c core.Cost) bool { return c.Err != nil }) {
+	if cold > 0 || untimed > hopeless {
 		caveats = append(caveats, "A longer --trial would tell more.")
 	}
 	return caveats

@@ -96,7 +96,8 @@ func TestASweepsFigures(t *testing.T) {
 		"by 0.73 ± 0.20 a period, which is more than chance would give", "+0.10 ± 0.07", "halves is 0.44",
 	}
 	wantParts(t, table(t, c), append(outcome, "│ estimator.factors │ 5 │ -0.46 ± 0.42 │ -1.44 │ -0.26 │")...)
-	wantParts(t, wordsOf(pageOf(t, c)), append(outcome, "Sweep: m", "em m<2> 3 −0.19 ± 0.39 −1.15 0.00 <b> m<5> 3 best")...)
+	wantParts(t, wordsOf(pageOf(t, c)),
+		append(outcome, "Sweep: m", "em m<2> 3 −0.19 ± 0.39 −1.15 0.00 <b> m<5> 3 best")...)
 	contents(t, report.ResultFiles(c, output.Parquet))
 }
 
