@@ -37,31 +37,29 @@ func (p *Panel) knownDates(dates []time.Time, lag int) []time.Time {
 	if !p.opening.IsZero() {
 		closes = slices.Insert(slices.Clone(closes), 0, p.opening)
 	}
-	restsAtWeekends, hasLastCloses := !slices.ContainsFunc(closes, isWeekend), hasLastCloses(closes)
+	restsAtWeekends, monthly := !slices.ContainsFunc(closes, isWeekend), areLastCloses(closes)
 	for i, date := range known {
 		next, found := slices.BinarySearchFunc(closes, date, time.Time.Compare)
 		if found || next == 0 || !endsMonth(date) || date.Sub(closes[next-1]) > longWeekend {
 			continue
 		}
-		// A weekday between them was a holiday only if the returns would otherwise have had it.
-		if last := closes[next-1]; restsAtWeekends && nextWeekday(last).After(date) || hasLastCloses && next < len(closes) {
+		// A daily close does not show that a holiday follows, and later dates may not decide what was known at it.
+		if last := closes[next-1]; monthly || restsAtWeekends && nextWeekday(last).After(date) {
 			known[i] = last
 		}
 	}
 	return known
 }
 
-// hasLastCloses reports whether dates nearly always include a month's last weekday, as weekly ones do not.
-func hasLastCloses(dates []time.Time) bool {
-	months, closed := 0, 0
-	for i, date := range dates[:len(dates)-1] {
-		if Month(dates[i+1]) != Month(date) {
-			if months++; Month(nextWeekday(date)) != Month(date) {
-				closed++
-			}
+// areLastCloses reports whether nearly every date is its month's last weekday, so that holidays explain the rest.
+func areLastCloses(dates []time.Time) bool {
+	last := 0
+	for _, date := range dates {
+		if nextWeekday(date).Month() != date.Month() {
+			last++
 		}
 	}
-	return 4*closed > 3*months
+	return 4*last > 3*len(dates)
 }
 
 // firstFrom returns the first period that closes on or after a date, or else the number of periods.

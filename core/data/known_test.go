@@ -23,6 +23,7 @@ func TestMonthEndRowsCountFromTheMonthsLastClose(t *testing.T) {
 			"monthly, with Memorial Day", monthEnds, 0,
 			[]string{"01-29", "02-26", "03-31", "04-30", "05-28", "06-30"}, []float64{2, 3, 3, 3, 4, 4},
 		},
+		{"daily, with Memorial Day", monthEnds, 0, []string{"05-27", "05-28", "06-01"}, []float64{3, 3, 4}},
 		{"weekly", monthEnds, 0, []string{"05-21", "05-28", "06-04"}, []float64{3, 3, 4}},
 		{
 			"news", "date,asset,x 2021-01-09,A,1 2021-01-31,A,2 2021-02-03,A,3", 0,
