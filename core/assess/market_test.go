@@ -1,6 +1,7 @@
 package assess_test
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -17,7 +18,9 @@ import (
 	rt "hyfa.dev/hyfa/internal/risktest"
 )
 
-// With -v, this prints the table of docs/risk.md.
+var refitFlag = flag.Int("refit-every", 10, "the days between the refits of TestBreachesOnRealMarkets")
+
+// With -v and -args -refit-every 1, this prints the table of docs/risk.md.
 func TestBreachesOnRealMarkets(t *testing.T) {
 	means := map[float64]float64{} // of the default's rates, by confidence
 	for _, market := range []string{"csi300", "sp500"} {
@@ -49,9 +52,10 @@ func TestBreachesOnRealMarkets(t *testing.T) {
 const portfolios = 50
 
 // standardLosses returns the daily losses of random portfolios of 40 stocks over adaptive's forecast volatility:
-// in total, and against equal weights. The model is refitted every 10 days.
+// in total, and against equal weights.
 func standardLosses(t *testing.T, market string) (losses [2][]float64) {
-	const history, refitEvery, names = 250, 10, 40
+	const history, names = 250, 40
+	refitEvery := *refitFlag
 	panel, err := data.Load(t.Context(), data.Spec{
 		Returns: data.Returns{Source: rt.MarketData(t, market, "complete_log_returns.csv"), Kind: data.Log, Unscreened: true},
 		Blocks:  []data.Block{{Name: "sector", Source: rt.MarketData(t, market, "sectors.csv"), Industries: true}},
