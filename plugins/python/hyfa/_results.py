@@ -131,15 +131,45 @@ class Results:
             header = next(csv.reader(file))
         places = [str(i) for i in range(len(header))]  # pandas would rename a label that comes twice
         verbatim = {places[0]} | {place for place, label in zip(places, header, strict=True) if label in text + dates}
-        table = pd.read_csv(
-            path,
-            header=0,
-            names=places,
-            dtype=dict.fromkeys(verbatim, str),
-            keep_default_na=False,
-            na_values={place: [""] for place in places if place not in verbatim},
-            float_precision="round_trip",
-        ).set_axis(header, axis="columns")
+        table = _read_with_arrow(path, places, verbatim)
+        if table is None:
+            table = pd.read_csv(
+                path,
+                header=0,
+                names=places,
+                dtype=dict.fromkeys(verbatim, str),
+                keep_default_na=False,
+                na_values={place: [""] for place in places if place not in verbatim},
+                float_precision="round_trip",
+            )
+        table = table.set_axis(header, axis="columns")
         for column in set(dates) & set(header):
             table[column] = np.array(table[column].tolist(), "datetime64[us]")
         return table
+
+
+def _read_with_arrow(path: Path, places: list[str], verbatim: set[str]) -> pd.DataFrame | None:
+    """Read exact numbers several times as fast as pandas does. Give up on any table where the two might differ."""
+    try:
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+    except ImportError:
+        return None
+    try:
+        table = arrow_csv.read_csv(
+            path,
+            arrow_csv.ReadOptions(column_names=places, skip_rows_after_names=1, block_size=1 << 26),
+            arrow_csv.ParseOptions(newlines_in_values=True),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(verbatim, pa.string()), null_values=[""]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    for place, column in zip(places, table.columns, strict=True):
+        if place in verbatim or column.type in (pa.float64(), pa.int64()):
+            continue
+        if column.type == pa.null():
+            table = table.set_column(int(place), place, column.cast(pa.float64()))
+        elif column.type != pa.bool_() or column.null_count:
+            return None
+    frame: pd.DataFrame = table.to_pandas()
+    return frame

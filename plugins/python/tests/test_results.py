@@ -1,5 +1,6 @@
 import csv
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -76,3 +77,14 @@ def test_risk_is_that_of_the_dense_covariance(study: Study, form: str) -> None:
     path = found.table("attribution_path").groupby("date")["portfolio_return"].sum()
     assert_array_equal(path.index, returns.index[-9:])
     assert_allclose(path, np.exp(returns.iloc[-9:].cumsum()) @ weights - 1)
+
+
+def test_tables_are_the_same_without_pyarrow(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    rows = 'date,asset,n,x,none,flag\n2024-01-02,007,1,0.1234567890123456789,,true\n2024-01-03,"N\nA",2,,,false\n'
+    (tmp_path / "numbers.csv").write_text(rows + "2024-01-04,,3,1e-300,,true\n")
+    (tmp_path / "words.csv").write_text("asset,since\nA,2024-01-02\n")
+    results = hyfa.Results(tmp_path)
+    quick = [results.table(name) for name in ("numbers", "words")]
+    monkeypatch.setattr("hyfa._results._read_with_arrow", lambda *_: None)
+    for name, table in zip(("numbers", "words"), quick, strict=True):
+        pd.testing.assert_frame_equal(table, results.table(name), check_exact=True)
