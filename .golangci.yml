@@ -22,7 +22,7 @@ linters:
     depguard:
       rules:
         kernel:
-          files: ["**/core/kernel/**"]
+          files: ["**/core/kernel/**", "!$test"]
           deny:
             - {pkg: hyfa.dev/hyfa, desc: the kernel imports nothing of ours}
         components:
