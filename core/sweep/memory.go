@@ -41,7 +41,7 @@ func (b *Budget) take(ctx context.Context, bytes int64) (release func(), err err
 // memory estimates the unit's peak bytes, in the host and its plugins together. The counts of copies are set above
 // the peaks of the built-in estimators, with checkpoints and with the garbage that waits for the collector.
 func (u *unit) memory() int64 {
-	const process, number = 45e6, 8
+	const process, number = 50e6, 8
 	const ofReturns, ofMoments, ofModel = 15, 3, 24
 	assets, processes, sets := int64(u.Assets), int64(1), int64(1)
 	if u.Selector != nil { // one that does not plan its sets tries about one for each candidate
