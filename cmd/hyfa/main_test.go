@@ -34,10 +34,11 @@ func (m awayFromHome) Run() int {
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+	ownCache := func(env *testscript.Env) error {
 		env.Setenv("HYFA_CACHE", filepath.Join(env.WorkDir, ".cache"))
 		return nil
-	}})
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: ownCache})
 }
 
 // runHyfa runs a command that must succeed, and returns its output folder. No earlier run's cache can answer for it.
