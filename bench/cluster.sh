@@ -60,7 +60,7 @@ hundredths() { printf '%d.%02d' $(($1 / 100)) $(($1 % 100)); }
 : >temporal.log
 temporal server start-dev --headless --ip 127.0.0.1 --port "$port" >>temporal.log 2>&1 &
 await temporal.log Server: $!
-study sweep 400 500 2024-01-02
+study sweep 500 500 2024-01-02
 study tiny 40 60 2024-12-27
 
 for count; do
