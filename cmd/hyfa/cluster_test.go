@@ -284,8 +284,7 @@ func (f *farm) onlyAllowedPlugins(t *testing.T) {
 	r.run().exits(t, 1, `2 models: refused by every worker: the worker has no plugin that serves "gated"`,
 		"What did finish")
 
-	operator.flags = append(r.flags, "--task-queue", "namesake")
-	operator.worker("--plugin", gatedPlugin(t))
+	operator.worker("--task-queue", "namesake", "--plugin", gatedPlugin(t))
 	r.run("--task-queue", "namesake").exits(t, 1, `the worker's code of "gated" differs`)
 	if _, err := os.Stat(trace); err == nil {
 		t.Error("a worker ran the study's command")

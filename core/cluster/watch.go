@@ -80,9 +80,10 @@ func (w *watch) look(ctx context.Context) (holdUp string) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	for _, i := range w.sample() {
-		if about, err := w.temporal.DescribeWorkflowExecution(ctx, w.workflowID(w.tasks[i]), ""); err == nil {
-			w.tellRetries(w.tasks[i], about.GetPendingActivities())
-			w.show(i, about.GetPendingActivities())
+		if about, err := w.temporal.DescribeWorkflow(ctx, w.workflowID(w.tasks[i]), ""); err == nil {
+			pending := about.RawResponse.GetPendingActivities()
+			w.tellRetries(w.tasks[i], pending)
+			w.show(i, pending)
 		}
 	}
 	return ""

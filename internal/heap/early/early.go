@@ -1,4 +1,4 @@
-// Package early, imported for its effect, eases the collector before the larger libraries are initialised.
+// Package early eases the collector, by being imported, before the larger libraries are initialised.
 // They allocate enough to start a collection, which every launch of the built-ins would pay for.
 package early
 
