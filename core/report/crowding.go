@@ -45,7 +45,8 @@ type crowdingReport struct {
 func (m measured) settings() object {
 	settings := object{
 		"factor": m.Job.Factor, "exclude": list(m.Flags), "quantiles": m.Quantiles, "window": m.Window,
-		"history": m.History, "min_history": m.MinHistory, "threshold": m.Threshold, "predictors": predictorSettings(m.Job.Predictors),
+		"history": m.History, "min_history": m.MinHistory, "threshold": m.Threshold,
+		"predictors": predictorSettings(m.Job.Predictors),
 	}
 	for i, valuation := range crowding.UsualValuations {
 		settings[valuation.Setting] = m.Valuations[i]
