@@ -39,7 +39,7 @@ func TestOnlyAStageThatLastsIsShown(t *testing.T) {
 		time.Sleep(time.Second)
 		end()
 		p.close()
-		for text, want := range map[string]bool{"brief": false, "long": true, " 2s": true, "1/7": true} {
+		for text, want := range map[string]bool{"brief": false, "long": true, "2s": true, "1/7": true} {
 			rt.Equal(t, text, strings.Contains(screen.String(), text), want)
 		}
 	})

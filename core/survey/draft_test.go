@@ -91,7 +91,7 @@ func TestEachFileOfAFolderGetsItsRole(t *testing.T) {
 	d, err := draft(t, map[string]string{
 		"cap.csv":    wide("A", assets, 0, days, func(t, i int) float64 { return 1e6 * m.prices[t][i] }),
 		"prices.csv": wide("A", assets, 0, days, func(t, i int) float64 { return m.prices[t][i] }),
-		"pe.csv":     wide("A", assets, 0, days, func(t, i int) float64 { return 900 * math.Sin(float64(i)) }),
+		"pe.csv":     wide("A", assets, 0, days, func(_, i int) float64 { return 900 * math.Sin(float64(i)) }),
 		"indices.csv": wide("I", 2, 0, days, func(t, i int) float64 {
 			return []float64{50 + math.Sin(float64(t)), m.level[t]}[i]
 		}),
