@@ -38,17 +38,6 @@ func (m *Market) Open(start Holdings, cost float64) *Account {
 // Held returns the present weights, which are valid until the account next changes.
 func (a *Account) Held() Holdings { return a.held }
 
-// Frozen returns those of the present holdings that cannot trade at the close before a row.
-func (a *Account) Frozen(row int) (frozen Holdings) {
-	statuses := a.market.Statuses(row)
-	for i, asset := range a.held.Assets {
-		if statuses[asset] == Halted {
-			frozen.Add(asset, a.held.Weights[i])
-		}
-	}
-	return frozen
-}
-
 // Rebalance trades towards the target at the close before a row, and returns the value bought and sold.
 //
 // A halted asset keeps the weight that it has, and an unlisted one gets none. The other long positions are scaled to

@@ -52,7 +52,6 @@ func TestWeightsDrift(t *testing.T) {
 func TestHaltedHoldingIsFrozen(t *testing.T) {
 	market := marketOf(t, []float64{0.01, 0.01, 0.01}, []float64{gap, 0.01, 0.01}, []float64{0.2, 0.01, 0.01})
 	account := market.Open(weights(0.4, 0.6, 0), 0)
-	rt.Equal(t, "what is frozen", account.Frozen(2), weights(0.4))
 	traded := account.Rebalance(2, weights(0, 0.5, 0.5))
 	wantWeights(t, account.Held(), 0.4, 0.3, 0.3)
 	rt.Near(t, "the value traded", traded, 0.6, 1e-15)

@@ -185,7 +185,7 @@ func Run(ctx context.Context, s Setup) (*Result, error) {
 			return nil, err
 		}
 	}
-	r.Warnings = append(w.warnings, w.stale()...)
+	r.Warnings = slices.Concat(w.warnings, w.stale())
 	r.Portfolios, err = r.sortPortfolios(ctx, &s)
 	return r, err
 }
