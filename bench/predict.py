@@ -1,10 +1,11 @@
 """Walk hyfa's predictors and their peers through real markets, and compare rank IC and time.
 
-    python bench/predict.py [PATTERN...] [--panels NAME...] [--months N] [--threads N] [--clock cpu] [--data DIR]
+    python bench/predict.py [PATTERN...] [--panels NAME...] [--months N] [--threads N] [--clock cpu | --job]
 
 A pattern picks the rows whose names contain it. It needs Go, what peers.py does, and the folder of market data that the
 tests use; the rows for LightGBM need that too. Both sides train each month on the last twelve and forecast the next.
-The time covers stacking the window, tuning, training and forecasting.
+The time covers stacking the window, tuning, training and forecasting. With --job, hyfa's is the wall time of a whole
+predict job in `hyfa run`, with standardising, RPC, importance and portfolios.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import predict_panels
 from peers import Array, header, row
 from predict_panels import Panel
@@ -34,6 +36,7 @@ from sklearn.svm import LinearSVR
 from threadpoolctl import threadpool_limits
 
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
+MONTHS = pd.date_range("2000-01-31", periods=240, freq="ME")  # stand for the dates of any panel
 
 
 @dataclass(frozen=True)
@@ -154,12 +157,38 @@ class Course:
     window: int
     threads: int
     clock: str
+    job: bool
     walked: dict[Peer, Walk] = field(default_factory=dict)
 
     def score(self, forecasts: list[Array], seconds: float) -> Walk:
         dates = zip(forecasts, self.panel.sections[self.panel.first :], strict=False)
         ics = [stats.spearmanr(forecast, rows[:, 1], nan_policy="omit").statistic for forecast, rows in dates]
         return Walk(np.nan_to_num(ics), seconds)  # a constant forecast earns nothing
+
+    def prepare(self) -> None:
+        """Write the panel as hyfa's side reads it."""
+        rows = np.vstack(self.panel.sections)
+        if not self.job:
+            np.save(self.folder / "panel.npy", rows.ravel())
+            return
+        months = np.repeat(np.arange(len(self.panel.sections)), [len(section) for section in self.panel.sections])
+        assets = [f"a{asset:.0f}" for asset in rows[:, 0]]
+        features = pd.DataFrame(rows[:, 2:], columns=self.panel.features).assign(date=MONTHS[months], asset=assets)
+        features.to_parquet(self.folder / "features.parquet")
+        returns = pd.DataFrame({"date": MONTHS[months + 1], "asset": assets, "return": rows[:, 1]})
+        returns.dropna().to_parquet(self.folder / "returns.parquet")
+
+    def whole_job(self, case: Row) -> Walk:
+        options = "".join(f"{name} = {json.dumps(value)}\n" for name, value in case.options.items())
+        (self.folder / "study.hcl").write_text(
+            'returns {\npath = "returns.parquet"\nkind = "simple"\n}\nexposures "x" { path = "features.parquet" }\n'
+            f'predict "p" {{\npredictor "{case.predictor}" {{\n{options}}}\nwindow = {self.window}\n'
+            f'from = "{MONTHS[self.panel.first + 1]:%Y-%m-%d}"\nto = "{MONTHS[self.panel.last + 1]:%Y-%m-%d}"\n}}\n'
+        )
+        command = ["./hyfa", "run", "study.hcl", "--no-cache", "--out=out", f"--workers={self.threads}"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        seconds = json.loads((self.folder / "out" / "summary.json").read_text())["job_seconds"]["p"]
+        return Walk(pd.read_csv(self.folder / "out" / "p_scores.csv")["rank_ic"].to_numpy(), seconds)
 
     def ours(self, case: Row) -> Walk:
         request = {
@@ -191,7 +220,7 @@ class Course:
         return self.walked[peer]
 
     def compare(self, case: Row, against: str) -> None:
-        ours = self.ours(case)
+        ours = self.whole_job(case) if self.job else self.ours(case)
         cells = [case.name, f"{ours.ics.mean():.4f}", f"{ours.seconds:.2f} s"]
         peers = [peer for peer in case.peers if against in peer.name]
         if not peers:
@@ -221,18 +250,22 @@ def main() -> None:
     parser.add_argument("--window", type=int, default=12)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--clock", choices=list(CLOCKS), default="wall")
+    parser.add_argument("--job", action="store_true", help="time a whole job through the program")
     parser.add_argument("--data", type=Path, default=os.environ.get("HYFA_DATA"))
     arguments = parser.parse_args()
     if not arguments.data:
         parser.error("set --data or HYFA_DATA")
+    if arguments.job and arguments.clock != "wall":
+        parser.error("--job has only the wall clock")
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as name, threadpool_limits(arguments.threads):
-        subprocess.run(["go", "build", "-o", name, "./bench/predict"], cwd=Path(__file__).parent.parent, check=True)
+        program = "./cmd/hyfa" if arguments.job else "./bench/predict"
+        subprocess.run(["go", "build", "-o", name, program], cwd=Path(__file__).parent.parent, check=True)
         for market in arguments.panels:
             panel = predict_panels.read(market, arguments.data, arguments.ranks)
             panel.first = max(panel.first, panel.last + 1 - (arguments.months or len(panel.sections)))
-            np.save(Path(name) / "panel.npy", np.vstack(panel.sections).ravel())
-            course = Course(panel, Path(name), arguments.window, arguments.threads, arguments.clock)
+            course = Course(panel, Path(name), arguments.window, arguments.threads, arguments.clock, arguments.job)
+            course.prepare()
             title = f"{market}: {len(panel.features)} features, {panel.last + 1 - panel.first} months"
             header(title, "hyfa", "Rank IC", "Time", "Peer", "Rank IC", "Time", "Lead in IC", "Speed")
             for case in ROWS:
