@@ -42,10 +42,6 @@ var Names = [Measures]string{
 	"reversal_3y", "reversal_4y", "composite",
 }
 
-// defaultThreshold is passed by chance in a tenth of the months. Independent values pass 0.9 that often, but slow
-// indicators linger at their extremes.
-const defaultThreshold = 0.92
-
 // Settings are the choices that need no data. Zero values take defaults.
 type Settings struct {
 	Quantiles  int      // the legs are the highest and the lowest; the default is 10
@@ -53,14 +49,14 @@ type Settings struct {
 	MinListed  *int     // periods that a new listing waits; the default is 100 trading days
 	History    int      // months in which a percentile is taken; the default is 36
 	MinHistory int      // the fewest months for a percentile, or to enter the composite; the default is 12
-	Threshold  float64  // the percentile, as a fraction, above which a factor is crowded; the default is 0.92
+	Threshold  float64  // the percentile, as a fraction, above which a factor is crowded; the default is 0.9
 	Cost       *float64 // of timing, for each unit of value bought or sold; the default is 0.001
 	Seed       uint64   // of the predictors
 }
 
 // Resolve checks the settings, and fills in their defaults.
 func (s Settings) Resolve(periodsPerYear float64) (Settings, error) {
-	s.Quantiles, s.Threshold = cmp.Or(s.Quantiles, 10), cmp.Or(s.Threshold, defaultThreshold)
+	s.Quantiles, s.Threshold = cmp.Or(s.Quantiles, 10), cmp.Or(s.Threshold, 0.9)
 	s.Window = cmp.Or(s.Window, max(12, int(math.Round(periodsPerYear/4))))
 	s.MinListed = cmp.Or(s.MinListed, new(int(math.Round(periodsPerYear*100/252))))
 	s.History, s.Cost = cmp.Or(s.History, 36), cmp.Or(s.Cost, new(0.001))

@@ -138,7 +138,7 @@ func TestAPlantedEpisodeIsFlaggedBeforeItsCrash(t *testing.T) {
 		}
 	}
 	t.Logf("of %d, %v are flagged in the last month, and %v in the last three", *markets, lastMonth, lastQuarter)
-	rt.Near(t, "the share flagged at the last month end", lastMonth/float64(*markets), 1, 0.25)
+	rt.Near(t, "the share flagged at the last month end", lastMonth/float64(*markets), 1, 0.2)
 	rt.Near(t, "the share flagged at one of the last three", lastQuarter/float64(*markets), 1, 0.03)
 }
 
@@ -164,7 +164,7 @@ func TestCalmMarketsRaiseAlarmsOnlyByChance(t *testing.T) {
 		}
 	}
 	t.Logf("alarms in %v of %v months; %v of %v correlations are significant", alarms, months, findings, tests)
-	rt.Near(t, "the share of months with an alarm", alarms/months, 0.08, 0.02)
+	rt.Near(t, "the share of months with an alarm", alarms/months, 0.1, 0.02)
 	rt.Near(t, "the share of significant correlations", findings/tests, 0.04, 0.035)
 }
 
