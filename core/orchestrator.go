@@ -7,8 +7,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -32,8 +30,10 @@ type Orchestrator struct {
 	Build   string
 
 	CheckpointInterval time.Duration // as sweep.Worker.Interval
-	MemoryBudget       int64         // bytes for the backtest's models that run at once; 0 is no limit
+	MemoryBudget       int64         // bytes for the backtest's models that run at once, as sweep.NewBudget takes them
 
+	// Warn is told of the data's warnings before Run fits anything. The results have them too.
+	Warn func(warnings []string)
 	// Progress is told of each period that a model has walked, possibly from several goroutines at once.
 	Progress func(model string, done, total int)
 	// Stage is told in the same way when a piece of work begins, such as reading the data, a model or a job.
@@ -76,6 +76,9 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 	results := &Results{
 		Audit: j.audit(study.Data), Changes: j.changes, PeriodsPerYear: j.panel.PeriodsPerYear, Warnings: j.warnings,
 	}
+	if o.Warn != nil {
+		o.Warn(j.warnings)
+	}
 	var stopped error
 	if study.Backtest != nil {
 		units, err := o.sweepOf(j)
@@ -87,23 +90,6 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 	}
 	results.Jobs = o.runJobs(ctx, j)
 	return results, results.failure(cmp.Or(context.Cause(ctx), stopped))
-}
-
-// failure joins the errors of models and jobs, and names once what stopped them all.
-func (r *Results) failure(interrupted error) error {
-	var failures []error
-	note := func(kind, name string, err error) {
-		if err != nil && !errors.Is(err, interrupted) {
-			failures = append(failures, fmt.Errorf("%s %q: %w", kind, name, err))
-		}
-	}
-	for _, record := range r.Records {
-		note("model", record.Name, record.Err)
-	}
-	for _, job := range r.Jobs {
-		note(job.Kind, job.Name, job.Err)
-	}
-	return errors.Join(append(failures, interrupted)...)
 }
 
 // open starts a model's estimator and selector for as long as use runs.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime/metrics"
 	"slices"
 	"time"
 
@@ -20,7 +19,7 @@ type Plan struct {
 	Shared  int64   // the estimated bytes of the data and the scores, which no budget covers
 
 	Workers      int
-	MemoryBudget int64
+	MemoryBudget int64 // the orchestrator's, or its default; 0 is no limit
 }
 
 // Cost is what one model needs.
@@ -57,7 +56,8 @@ func (o Orchestrator) Plan(ctx context.Context, study Study, trials time.Duratio
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Outline: *j.outline(), Workers: o.workers(), MemoryBudget: o.MemoryBudget}
+	budget := sweep.NewBudget(o.MemoryBudget)
+	p := &Plan{Outline: *j.outline(), Workers: o.workers(), MemoryBudget: budget.Bytes()}
 	if study.Backtest == nil {
 		return p, nil
 	}
@@ -66,7 +66,7 @@ func (o Orchestrator) Plan(ctx context.Context, study Study, trials time.Duratio
 		return nil, err
 	}
 	p.Reading, p.Shared = time.Since(began).Seconds(), sharedMemory(len(j.models)*p.Scored)
-	standings, err := units.Standings(ctx, o.Cache)
+	standings, err := units.Standings(ctx, o.Cache, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -92,23 +92,22 @@ func refitsOf(c backtest.Calendar, selected bool) int {
 	return within(c.First-c.Start(selected)) + within(c.End-c.First)
 }
 
-// sharedMemory is what this process has taken so far, which is at its most while data are read, and room for
-// so many scored periods.
+// sharedMemory is what this process has taken so far, and room for so many scored periods.
 func sharedMemory(periods int) int64 {
 	const program, period = 60e6, 1500
-	taken := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	metrics.Read(taken)
-	return program + int64(taken[0].Value.Uint64()) + period*int64(periods)
+	return program + sweep.Taken() + period*int64(periods)
 }
 
 // AtOnce returns how many of the unfinished models would run side by side, and the most memory that they take.
-// It is 0 if the budget is too small for one of them.
 func (p *Plan) AtOnce() (models int, bytes int64) {
 	var needs []int64
 	for _, c := range p.Costs {
-		if c.Basis != Finished {
+		if c.Basis != Finished && !c.Refused {
 			needs = append(needs, c.Memory)
 		}
+	}
+	if len(needs) == 0 {
+		return 0, 0
 	}
 	slices.SortFunc(needs, func(a, b int64) int { return cmp.Compare(b, a) })
 	for _, need := range needs[:min(len(needs), p.Workers)] {
@@ -116,7 +115,7 @@ func (p *Plan) AtOnce() (models int, bytes int64) {
 			models++
 		}
 	}
-	return models, min(bytes, cmp.Or(p.MemoryBudget, bytes))
+	return max(models, 1), max(needs[0], min(bytes, cmp.Or(p.MemoryBudget, bytes)))
 }
 
 // Seconds returns the models' time on one CPU, and the range of the run's wall time. The two ends differ where a

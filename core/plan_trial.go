@@ -68,7 +68,7 @@ func (o Orchestrator) try(ctx context.Context, j *prepared, p *Plan, limit time.
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for _, t := range trials {
-		if p.MemoryBudget == 0 || p.Costs[t.model].Memory <= p.MemoryBudget {
+		if !p.Costs[t.model].Refused {
 			group.Go(func() error {
 				t.run(ctx, o, j, share)
 				return nil

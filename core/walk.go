@@ -26,6 +26,9 @@ func (o Orchestrator) sweepOf(j *prepared) (*sweep.Sweep, error) {
 	if o.Cluster != nil { // its workers' CPUs need not be like this one
 		isa = ""
 	}
+	if o.Cache == nil && o.Cluster == nil {
+		return sweep.New(models, "", isa)
+	}
 	return sweep.New(models, o.Build, isa)
 }
 

@@ -329,6 +329,9 @@ func TestAFullStoreStopsTheRunWithOneError(t *testing.T) {
 	}
 	results, err := core.Orchestrator{Provider: newMeter(t), Cache: store, Build: "b", Workers: 1}.Run(t.Context(), study)
 	rt.Equal(t, "the error", err.Error(), syscall.ENOSPC.Error())
+	for _, record := range results.Records {
+		rt.Equal(t, record.Name+" passes for whole", record.Err == nil, len(record.Periods) == 4)
+	}
 	rt.Equal(t, "the models that finished", len(results.Summaries), 3)
 }
 
@@ -337,13 +340,76 @@ func TestModelsKeepWithinTheMemoryBudget(t *testing.T) {
 	study.Models = study.Models[1:4]
 	o := core.Orchestrator{Provider: newMeter(t), Workers: 4, MemoryBudget: 1000}
 	_, err := o.Run(t.Context(), study)
-	rt.Fails(t, err, `model "fa": it needs about`, "--memory")
+	rt.Fails(t, err, `"fa"`, "it needs about", "--memory")
 
 	// The least budget that lets all of them run, to within a half, has no room for two.
 	for ; err != nil; _, err = o.Run(t.Context(), study) {
 		o.Provider, o.MemoryBudget = newMeter(t), o.MemoryBudget*3/2
 	}
 	rt.Equal(t, "the models at once", o.Provider.(*meter).mostOpen.Load(), 1)
+}
+
+// quickSearch has 127 sets and 7 refits, and an estimator that takes no time.
+func quickSearch(t *testing.T) core.Study {
+	return searchOf(rt.Draw(3, 60, 24, 7, 1).Panel(t), "ols")
+}
+
+func TestASearchTooLargeForTheBudgetRunsInParts(t *testing.T) {
+	study, o := quickSearch(t), core.Orchestrator{Provider: newMeter(t), Workers: 1}
+	want := rt.Records(t, o, study)
+	plan, err := o.Plan(t.Context(), study, 0)
+	rt.Check(t, err)
+	o.MemoryBudget = plan.Costs[0].Memory - 1
+	wantSame(t, rt.Records(t, o, study), want)
+}
+
+func TestAnInterruptedSearchGoesOnAsItBegan(t *testing.T) {
+	study := quickSearch(t)
+	for _, c := range []struct{ first, second, saves int }{{1, 16, 6}, {16, 1, 4 * 7}} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		store, provider, saved := newMapStore(), newMeter(t), 0
+		store.onPut = func(string) error {
+			if saved++; saved == c.saves {
+				interrupt()
+			}
+			return nil
+		}
+		o := core.Orchestrator{Provider: provider, Cache: store, Build: "b", CheckpointInterval: time.Nanosecond}
+		o.Workers = c.first
+		_, err := o.Run(ctx, study)
+		interrupt()
+		rt.Fails(t, err, "canceled")
+		provider.fits.Store(0)
+		o.Workers = c.second
+		rt.Records(t, o, study)
+		if fits := provider.fits.Load(); fits > 127*7/2 {
+			t.Errorf("from %d CPUs to %d, the last refits took %d fits", c.first, c.second, fits)
+		}
+	}
+}
+
+func TestAnEditDuringAWalkStoresNothingMore(t *testing.T) {
+	study := cachedStudy(rt.Draw(2, 60, 12, 2, 1).Panel(t))
+	study.Models = study.Models[:1]
+	for _, interval := range []time.Duration{time.Nanosecond, time.Hour} {
+		store, provider := newMapStore(), newMeter(t)
+		provider.fingerprint = "first"
+		o := core.Orchestrator{Provider: provider, Cache: store, Build: "b", CheckpointInterval: interval}
+		o.Progress = func(string, int, int) { provider.fingerprint = "edited" }
+		_, err := o.Run(t.Context(), study)
+		rt.Fails(t, err, "has changed since this run began")
+		rt.Equal(t, "the entries", len(store.values), 0)
+	}
+}
+
+func TestWarningsComeBeforeTheFirstFit(t *testing.T) {
+	provider, study := newMeter(t), cachedStudy(rt.Draw(2, 60, 12, 2, 1).Panel(t))
+	study.Panel.Warnings = []string{"mind the gap"}
+	var told []any
+	rt.Records(t, core.Orchestrator{Provider: provider, Warn: func(warnings []string) {
+		told = append(told, warnings, provider.fits.Load())
+	}}, study)
+	rt.Equal(t, "the warnings, and the fits by then", told, []any{[]string{"mind the gap"}, int64(0)})
 }
 
 func TestAWorkerRefusesOtherCodeAndTellsAFailureFromTheRest(t *testing.T) {

@@ -38,7 +38,7 @@ func runCommand() *cobra.Command {
 		if err := sweeping.equip(cmd, &o, study); err != nil {
 			return err
 		}
-		o.Progress = bars.ofModels(study)
+		o.Progress, o.Warn = bars.ofModels(study), func(warnings []string) { warn(cmd, "", warnings) }
 		results, failure := remote.run(cmd.Context(), o, study)
 		bars.close()
 		if results == nil {
@@ -50,7 +50,6 @@ func runCommand() *cobra.Command {
 
 // publish shows and saves results. Those that are not whole leave earlier ones alone.
 func publish(cmd *cobra.Command, dir string, format output.Format, c *core.Results, whole bool) error {
-	warn(cmd, "", c.Warnings)
 	warnOfModels(cmd, c)
 	noteCached(cmd, c.Records)
 	for _, job := range c.Jobs {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -9,6 +10,8 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 	"hyfa.dev/hyfa/plugins/host"
 )
+
+const memoryUsage = "the most memory for the models that run at once, as in 8GB (default 3/4 of the machine's)"
 
 // backtestFlags are shared by the commands that do a backtest or plan one.
 type backtestFlags struct {
@@ -18,7 +21,7 @@ type backtestFlags struct {
 
 func (f *backtestFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache of models and checkpoints")
-	cmd.Flags().Var(&f.memory, "memory", "the most memory for the models that run at once, as in 8GB")
+	cmd.Flags().Var(&f.memory, "memory", memoryUsage)
 	cmd.PreRun = func(*cobra.Command, []string) {
 		if !f.noCache {
 			go build() //nolint:errcheck // equip asks again; this reads the program while the plugins start
@@ -47,6 +50,10 @@ func (f *backtestFlags) equip(cmd *cobra.Command, o *core.Orchestrator, study co
 	if err != nil { // as in a container with a read-only home
 		cmd.PrintErrf("Warning: this run cannot be resumed, since %v\n", err)
 		return nil
+	}
+	var once sync.Once
+	folder.TooLarge = func(err error) {
+		once.Do(func() { notify("Warning: some of this run's work is not kept, since " + err.Error()) })
 	}
 	o.Cache = folder
 	return nil

@@ -39,7 +39,7 @@ work to the other workers. TLS and the API key come from Temporal's own settings
 	addClusterConfig(cmd, &f.Config)
 	f.addVar(cmd)
 	cmd.Flags().IntVar(&f.workers, "workers", runtime.GOMAXPROCS(0), "the CPUs to use; it changes no result")
-	cmd.Flags().Var(&f.memory, "memory", "the most memory for the models that run at once, as in 8GB")
+	cmd.Flags().Var(&f.memory, "memory", memoryUsage)
 	cmd.Flags().StringArrayVar(&f.plugins, "plugin", nil,
 		"allow the plugins at this `path`: a program, a folder of them, or a study's plugin blocks; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.serve(cmd.Context()) }

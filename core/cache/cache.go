@@ -34,6 +34,9 @@ var keyForm = regexp.MustCompile(`^[0-9a-f]{64}(\.[a-z0-9]+)*$`)
 //
 // Entries are not flushed to the disk, so a power cut can damage one: values must carry their own checksum.
 type Folder struct {
+	// TooLarge is told of each value that is dropped for being larger than the whole cache. It may be nil.
+	TooLarge func(error)
+
 	dir   string
 	limit int64
 }
@@ -58,7 +61,7 @@ func Open(dir string, limit int64) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{dir, limit}
+	f := &Folder{dir: dir, limit: limit}
 	if err := f.change(func(*ledger) error { return nil }); err != nil {
 		return nil, err
 	}
@@ -84,7 +87,7 @@ func (f *Folder) Get(ctx context.Context, key string) ([]byte, error) {
 	return value, err
 }
 
-// Put replaces the value of key at one stroke. A value larger than the whole cache is an error.
+// Put replaces the value of key at one stroke. A value larger than the whole cache is dropped.
 func (f *Folder) Put(ctx context.Context, key string, value []byte) error {
 	path, err := f.path(ctx, key)
 	if err != nil {
@@ -92,8 +95,11 @@ func (f *Folder) Put(ctx context.Context, key string, value []byte) error {
 	}
 	size := int64(len(value))
 	if size > f.limit {
-		return fmt.Errorf("an entry of %s does not fit the cache's limit of %s; raise HYFA_CACHE_LIMIT",
-			humanize.Bytes(uint64(size)), humanize.Bytes(uint64(f.limit)))
+		if f.TooLarge != nil {
+			f.TooLarge(fmt.Errorf("an entry of %s does not fit the cache's limit of %s; raise HYFA_CACHE_LIMIT",
+				humanize.Bytes(uint64(size)), humanize.Bytes(uint64(f.limit))))
+		}
+		return nil
 	}
 	return f.change(func(l *ledger) error {
 		if l.used-sizeOf(path)+size > f.limit {

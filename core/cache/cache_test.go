@@ -54,9 +54,15 @@ func TestPutGetDelete(t *testing.T) {
 	if _, err := f.Get(ctx, key(1)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a deleted entry gives %v", err)
 	}
-	if f.Put(ctx, "../"+key(1), nil) == nil || f.Put(ctx, key(1), make([]byte, 101)) == nil {
-		t.Error("a path, or a value larger than the cache, was taken")
+	if f.Put(ctx, "../"+key(1), nil) == nil {
+		t.Error("a path was taken")
 	}
+	var told error
+	f.TooLarge = func(err error) { told = err }
+	if check(t, f.Put(ctx, key(1), make([]byte, 101))); told == nil {
+		t.Error("a value larger than the cache was dropped in silence")
+	}
+	wantUsage(t, f, Usage{})
 }
 
 func TestTheLongestUnusedMakeRoom(t *testing.T) {

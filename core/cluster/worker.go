@@ -35,7 +35,7 @@ type Worker struct {
 	Build    string
 	Tuning   kernel.Tuning
 	CPUs     int
-	Memory   int64 // in bytes; 0 is no limit
+	Memory   int64 // in bytes, as sweep.NewBudget takes them
 	Log      *slog.Logger
 
 	// Check runs before each unit. An error stops the worker, and leaves the unit to another. It may be nil.

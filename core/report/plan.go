@@ -162,7 +162,7 @@ func planCaveats(p *core.Plan) (caveats []string) {
 		if c.Err != nil {
 			caveats = append(caveats, grid.Printable(fmt.Sprintf("%s failed in its trial: %v", c.Name, c.Err)))
 		}
-		if p.MemoryBudget > 0 && c.Memory > p.MemoryBudget && c.Basis != core.Finished && c.Parts == 0 {
+		if c.Refused && c.Basis != core.Finished {
 			tooLarge = append(tooLarge, grid.Printable(c.Name))
 		}
 	}

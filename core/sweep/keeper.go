@@ -22,12 +22,20 @@ type keeper struct {
 }
 
 // keeper returns nil if no checkpoint could outlive the run.
-func (w *Worker) keeper(ctx context.Context, key string, limit time.Duration) backtest.Keeper {
-	if _, fleeting := w.Store.(*memoryStore); fleeting {
+func (w *Worker) keeper(ctx context.Context, key string, u *unit, limit time.Duration) backtest.Keeper {
+	if w.fleeting() {
 		return nil
 	}
 	k := &keeper{interval: w.Interval}
-	k.save = func(stage *backtest.Stage) error { return saveFrom(ctx, w.Store, key, stage) }
+	k.save = func(stage *backtest.Stage) error {
+		if err := w.unchanged(u); err != nil {
+			return err
+		}
+		if err := saveFrom(ctx, w.Store, key, stage); err != nil {
+			return storeError{err}
+		}
+		return nil
+	}
 	if k.due = time.Now().Add(cmp.Or(k.interval, leastInterval)); limit > 0 {
 		k.pause = time.Now().Add(limit)
 	}
@@ -41,7 +49,7 @@ func (k *keeper) pausing() bool { return !k.pause.IsZero() && !time.Now().Before
 func (k *keeper) Keep(stage *backtest.Stage) error {
 	began := time.Now()
 	if err := k.save(stage); err != nil {
-		return storeError{err}
+		return err
 	}
 	if k.due = time.Now().Add(cmp.Or(k.interval, max(leastInterval, workPerSave*time.Since(began)))); k.pausing() {
 		return backtest.ErrPaused

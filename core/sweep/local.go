@@ -42,7 +42,7 @@ func (s *Sweep) Run(ctx context.Context, w *Worker, cpus int, progress Progress)
 	run.group.SetLimit(cpus)
 	var joins []func() error
 	for _, i := range s.longestFirst(pending) {
-		if task := s.tasks[i]; run.worthSplitting(task, cpus > len(pending)) {
+		if task := s.tasks[i]; run.worthSplitting(stoppable, task, cpus > len(pending)) {
 			joins = append(joins, run.startParts(stoppable, task, &records[i]))
 		} else {
 			run.group.Go(func() error {
@@ -82,15 +82,23 @@ type local struct {
 	progress Progress
 }
 
-// worthSplitting weighs that the chosen sets of a split search are fitted twice.
-func (l *local) worthSplitting(task Task, spareCPUs bool) bool {
-	return len(task.Parts) > 0 && (spareCPUs || !l.worker.Memory.holds(l.units[task.Unit].memory()))
+// worthSplitting goes on in the way that has come further. For a new search, it weighs that the chosen sets of a
+// split one are fitted twice.
+func (l *local) worthSplitting(ctx context.Context, task Task, spareCPUs bool) bool {
+	if len(task.Parts) == 0 {
+		return false
+	}
+	if !l.worker.Memory.holds(l.units[task.Unit].memory()) {
+		return true
+	}
+	whole, parts, _ := l.shares(ctx, l.worker.Store, task) // the units will meet the store's error
+	return parts > whole || parts == whole && spareCPUs
 }
 
 func (l *local) do(ctx context.Context, key, name string) backtest.Record {
 	record := l.worker.do(ctx, key, l.units[key], 0, l.progress.of(name))
-	if _, stores := errors.AsType[storeError](record.Err); stores {
-		l.stop(record.Err)
+	if failure, stores := errors.AsType[storeError](record.Err); stores {
+		l.stop(failure) // and never an unsaved, by which the units that it stops would pass for whole
 		if _, whole := errors.AsType[unsaved](record.Err); whole {
 			record.Err = nil
 		} else {

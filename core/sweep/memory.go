@@ -3,36 +3,76 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"math"
+	"runtime/metrics"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sync/semaphore"
 )
 
 // Budget is the memory that a worker's units may take together. A nil Budget has no limit.
 type Budget struct {
-	bytes int64
-	free  *semaphore.Weighted
+	bytes  int64
+	strict bool // it refuses a unit that it cannot hold, which otherwise runs alone
+	free   *semaphore.Weighted
 }
 
-// NewBudget returns a budget of so many bytes, or nil for 0.
+// NewBudget returns a budget of so many bytes. For 0 it is three quarters of the machine's or the container's memory,
+// less what this process has taken; that one refuses nothing, since estimates err high.
 func NewBudget(bytes int64) *Budget {
-	if bytes <= 0 {
-		return nil
+	if bytes > 0 {
+		return newBudget(bytes, true)
 	}
-	return &Budget{bytes, semaphore.NewWeighted(bytes)}
+	total := uint64(math.MaxInt64)
+	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := limit(); err == nil && bytes > 0 {
+			total = min(total, bytes)
+		}
+	}
+	return newBudget(max(1, int64(total)/4*3-Taken()), false)
 }
+
+func newBudget(bytes int64, strict bool) *Budget {
+	return &Budget{bytes, strict, semaphore.NewWeighted(bytes)}
+}
+
+// Taken returns the bytes that this process has taken so far, which are at their most while data are read.
+func Taken() int64 {
+	taken := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(taken)
+	return int64(taken[0].Value.Uint64())
+}
+
+// Bytes returns the size of the budget.
+func (b *Budget) Bytes() int64 { return b.bytes }
 
 func (b *Budget) holds(bytes int64) bool { return b == nil || bytes <= b.bytes }
 
-// take waits for a unit's share. It refuses one that could never fit.
-func (b *Budget) take(ctx context.Context, bytes int64) (release func(), err error) {
+// need returns the bytes of the unit or, if the budget is too small for that, of one of its parts. The walk that
+// joins those counts as one of them, since it fits only the chosen sets.
+func (b *Budget) need(u *unit) int64 {
+	if !b.holds(u.memory()) {
+		if parts := u.parts(); parts != nil {
+			return parts[0].memory()
+		}
+	}
+	return u.memory()
+}
+
+func (b *Budget) refuses(u *unit) bool { return b != nil && b.strict && !b.holds(b.need(u)) }
+
+// take waits for a unit's share, which is at most the whole budget.
+func (b *Budget) take(ctx context.Context, u *unit) (release func(), err error) {
 	const megabyte = 1e6
-	switch {
-	case b == nil:
+	if b == nil {
 		return func() {}, nil
-	case !b.holds(bytes):
+	}
+	if b.refuses(u) {
 		return nil, refuse("it needs about %.0f MB of memory, and the budget is %.0f MB; raise that with --memory",
-			float64(bytes)/megabyte, float64(b.bytes)/megabyte)
-	case b.free.Acquire(ctx, bytes) != nil:
+			float64(b.need(u))/megabyte, float64(b.bytes)/megabyte)
+	}
+	bytes := min(u.memory(), b.bytes)
+	if b.free.Acquire(ctx, bytes) != nil {
 		return nil, context.Cause(ctx)
 	}
 	return func() { b.free.Release(bytes) }, nil

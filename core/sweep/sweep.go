@@ -9,6 +9,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 
 	"hyfa.dev/hyfa/core/backtest"
 )
@@ -38,12 +39,16 @@ type Sweep struct {
 
 // New names the models' data and units by their content. Build identifies the code that has no fingerprint of its
 // own, and isa the instruction set; without one, any may do a unit.
+//
+// Without a build the data are only numbered, which saves reading them. Such a sweep must be given no store.
 func New(models []Model, build, isa string) (*Sweep, error) {
 	s := &Sweep{units: map[string]*unit{}, pieces: map[string]piece{}}
 	keys := map[any]string{} // by the identity of what models share
 	add := func(identity any, p piece) string {
 		if keys[identity] == "" {
-			keys[identity] = keyOfPiece(p)
+			if keys[identity] = strconv.Itoa(len(s.pieces)); build != "" {
+				keys[identity] = keyOfPiece(p)
+			}
 			s.pieces[keys[identity]] = p
 		}
 		return keys[identity]
@@ -83,30 +88,38 @@ func (s *Sweep) addTask(name string, whole *unit) error {
 
 // Standing is how far a model has come, and what it needs.
 type Standing struct {
-	Parts  int     // of its search; 0 if it is not split
-	Cached float64 // the share of its walk that the store holds
-	Memory int64   // the estimated bytes of one of its units
+	Parts   int     // of its search; 0 if it is not split
+	Cached  float64 // the share of its walk that the store holds
+	Memory  int64   // the estimated bytes of one of its units
+	Refused bool    // by the budget
 }
 
-// Standings looks up every model in a store, which may be nil.
-func (s *Sweep) Standings(ctx context.Context, store Store) ([]Standing, error) {
+// Standings looks up every model in a store, and weighs it against a budget. Either may be nil.
+func (s *Sweep) Standings(ctx context.Context, store Store, budget *Budget) ([]Standing, error) {
+	const unjoined = 0.99 // finished parts still leave the model's own unit
 	standings := make([]Standing, len(s.tasks))
 	for i, task := range s.tasks {
-		whole, err := s.share(ctx, store, task.Unit)
+		whole, parts, err := s.shares(ctx, store, task)
 		if err != nil {
 			return nil, err
 		}
-		var parts float64
-		for _, key := range task.Parts {
-			part, err := s.share(ctx, store, key)
-			if err != nil {
-				return nil, err
-			}
-			parts += part / float64(len(task.Parts))
-		}
-		standings[i] = Standing{len(task.Parts), max(whole, parts), s.units[task.Unit].memory()}
+		u := s.units[task.Unit]
+		standings[i] = Standing{len(task.Parts), max(whole, min(parts, unjoined)), budget.need(u), budget.refuses(u)}
 	}
 	return standings, nil
+}
+
+// shares returns how much the store holds of a task's unsplit walk, and of its parts.
+func (s *Sweep) shares(ctx context.Context, store Store, task Task) (whole, parts float64, err error) {
+	for _, key := range task.Parts {
+		part, err := s.share(ctx, store, key)
+		if err != nil {
+			return 0, 0, err
+		}
+		parts += part / float64(len(task.Parts))
+	}
+	whole, err = s.share(ctx, store, task.Unit)
+	return whole, parts, err
 }
 
 // share returns how much of a unit the store holds.

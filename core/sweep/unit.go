@@ -90,6 +90,13 @@ func (u *unit) start() int { return u.Calendar.Start(u.Selector != nil) }
 // rows returns the length of the walk.
 func (u *unit) rows() int { return u.Calendar.End - u.start() }
 
+func (u *unit) components() []Component {
+	if u.Selector == nil {
+		return []Component{u.Estimator}
+	}
+	return []Component{u.Estimator, *u.Selector}
+}
+
 func (u *unit) selector() *session.Choice {
 	if u.Selector == nil {
 		return nil

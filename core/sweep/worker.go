@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -33,6 +34,12 @@ type Worker struct {
 
 // Running returns the number of units under way, without those that wait for memory.
 func (w *Worker) Running() int { return int(w.running.Load()) }
+
+// fleeting reports whether nothing that is stored outlives the run.
+func (w *Worker) fleeting() bool {
+	_, fleeting := w.Store.(*memoryStore)
+	return fleeting
+}
 
 // Advance carries a unit on from its checkpoint until it is done, or has run for about the limit; 0 is none.
 // It is safe to repeat, also on two workers at once. Its error is a [*Failure], a [*Refusal], or worth a retry.
@@ -66,10 +73,7 @@ func (w *Worker) Advance(
 // admit makes sure that the worker's components are the run's.
 func (w *Worker) admit(u *unit) error {
 	own := w.Provider.Components()
-	for _, c := range []*Component{&u.Estimator, u.Selector} {
-		if c == nil {
-			continue
-		}
+	for _, c := range u.components() {
 		switch {
 		case session.Namesake(own, c.Kind, c.Name) < 0:
 			return refuse("the worker has no plugin that serves %q; only its operator can allow one", c.Name)
@@ -80,11 +84,22 @@ func (w *Worker) admit(u *unit) error {
 	return nil
 }
 
+// unchanged keeps what was fitted with an edited file from being stored under the old one's key.
+func (w *Worker) unchanged(u *unit) error {
+	for _, c := range u.components() {
+		if c.Fingerprint != "" && session.Fingerprint(w.Provider, c.Choice) != c.Fingerprint {
+			return fmt.Errorf("a file that an option of %q names has changed since this run began; run it again "+
+				"(if the plugin itself writes that file, end its name with .log)", c.Name)
+		}
+	}
+	return nil
+}
+
 // do walks a unit, and stores its record if that is whole.
 func (w *Worker) do(
 	ctx context.Context, key string, u *unit, limit time.Duration, progress func(done, total int),
 ) (record backtest.Record) {
-	release, err := w.Memory.take(ctx, u.memory())
+	release, err := w.Memory.take(ctx, u)
 	if err != nil {
 		return backtest.Record{Err: err}
 	}
@@ -101,7 +116,7 @@ func (w *Worker) do(
 		record = w.walk(ctx, key, u, s, limit)
 		return blame(ctx, record.Err)
 	})
-	if record.Err = err; err == nil {
+	if record.Err = err; err == nil && (u.Part != nil || !w.fleeting()) {
 		record.Err = w.finish(ctx, key, &record)
 	}
 	return record
@@ -121,6 +136,9 @@ func blame(ctx context.Context, err error) error {
 
 // walk goes on from the unit's checkpoint, by its parts' choices if they are all in the store.
 func (w *Worker) walk(ctx context.Context, key string, u *unit, s backtest.Setup, limit time.Duration) backtest.Record {
+	if err := w.unchanged(u); err != nil {
+		return backtest.Record{Err: err}
+	}
 	script, err := w.join(ctx, u, s)
 	if err != nil {
 		return backtest.Record{Err: err}
@@ -135,7 +153,10 @@ func (w *Worker) walk(ctx context.Context, key string, u *unit, s backtest.Setup
 	} else if !found {
 		from = nil
 	}
-	record := backtest.Resume(ctx, s, from, w.keeper(ctx, stageKey, limit))
+	record := backtest.Resume(ctx, s, from, w.keeper(ctx, stageKey, u, limit))
+	if record.Err == nil {
+		record.Err = w.unchanged(u)
+	}
 	if script != nil {
 		record.Fits, record.Seconds = script.Fits, record.Seconds+script.Seconds
 	}
