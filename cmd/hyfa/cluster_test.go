@@ -281,7 +281,7 @@ func (f *farm) onlyAllowedPlugins(t *testing.T) {
 	trace := filepath.Join(t.TempDir(), "trace")
 	operator := &trial{T: t, dir: r.dir, flags: r.flags, env: []string{"TRACE=" + trace}}
 	operator.worker()
-	r.run().exits(t, 1, `2 models: refused by every worker: the worker has no plugin that serves "gated"`,
+	r.run().exits(t, 1, `": refused by every worker: the worker has no plugin that serves "gated"`,
 		"What did finish")
 
 	operator.worker("--task-queue", "namesake", "--plugin", gatedPlugin(t))

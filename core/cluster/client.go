@@ -89,35 +89,7 @@ func (c *Client) Run(
 		w.finish(i)
 		return nil
 	})
-	if err == nil {
-		err = nameOnce(failures)
-	}
 	return failures, err
-}
-
-// modelError is the failure of a model itself, and not of the cluster.
-type modelError struct{ error }
-
-// nameOnce makes the cluster's commonest fault the run's own error, lest it be printed for hundreds of models.
-func nameOnce(failures []error) error {
-	sharers := map[string][]int{}
-	var most []int
-	for i, failure := range failures {
-		if failure != nil && !is[modelError](failure) {
-			text := failure.Error()
-			if sharers[text] = append(sharers[text], i); len(sharers[text]) > len(most) {
-				most = sharers[text]
-			}
-		}
-	}
-	if len(most) < 2 {
-		return nil
-	}
-	common := fmt.Errorf("%d models: %w", len(most), failures[most[0]])
-	for _, i := range most {
-		failures[i] = common
-	}
-	return common
 }
 
 var errAgain = errors.New("again")
@@ -164,7 +136,7 @@ func explainFailure(err error) error {
 	case !ok:
 		return err
 	case cause.Type() == modelFailed:
-		return modelError{errors.New(cause.Message())}
+		return errors.New(cause.Message())
 	case cause.Type() == refusedByAll:
 		return fmt.Errorf("refused by every worker: %s", cause.Message())
 	}
