@@ -1,46 +1,78 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // cellFormat spells a stored number so that it means what the sheet shows. Only its format says that a number is a
 // date, a percentage or a padded code.
 type cellFormat func(stored string, value float64) string
 
-// styleSheet is what a workbook says of its number formats.
-type styleSheet struct {
-	Custom []numberFormat `xml:"numFmts>numFmt"`
-	Styles []numberFormat `xml:"cellXfs>xf"`
+// cellFormats holds the formats that change a number's meaning, by the label that their cells show.
+type cellFormats map[string]cellFormat
+
+// labelFormats makes each number show a label in place of its formatted value, which would not tell a percentage
+// from a number with a "%" after it, nor a day from a month. It changes only the copy in memory.
+func labelFormats(book *excelize.File) (cellFormats, error) {
+	properties, err := book.GetWorkbookProps()
+	if err != nil || book.Styles.CellXfs == nil {
+		return nil, err
+	}
+	from1904 := properties.Date1904 != nil && *properties.Date1904
+	formats, codes, styles := cellFormats{}, formatCodes(book), book.Styles.CellXfs
+	replacements := map[int]*int{}
+	for i, style := range styles.Xf {
+		if style.NumFmtID == nil {
+			continue
+		}
+		id := *style.NumFmtID
+		if format := formatOf(codes[id], from1904); format != nil && replacements[id] == nil {
+			label := fmt.Sprint("format", id)
+			labelled, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(fmt.Sprintf("%q;%[1]q", label))})
+			if err != nil {
+				return nil, err
+			}
+			formats[label], replacements[id] = format, styles.Xf[labelled].NumFmtID
+		}
+		styles.Xf[i].NumFmtID = cmp.Or(replacements[id], new(math.MaxInt32)) // an unknown format is the quickest to show
+	}
+	return formats, nil
 }
 
-type numberFormat struct {
-	ID   int    `xml:"numFmtId,attr"`
-	Code string `xml:"formatCode,attr"`
-}
-
-// formats returns that of each style, or nil where the stored number serves as it is.
-func (s styleSheet) formats(from1904 bool) []cellFormat {
+// formatCodes returns a workbook's number formats by their IDs, with the gist of those built in that matter.
+func formatCodes(book *excelize.File) map[int]string {
 	codes := map[int]string{9: "%", 10: "%"}
-	// These are built in: the West's dates, and those of East Asia and Thailand.
+	// The West's dates, and those of East Asia and Thailand.
 	for _, ids := range [][2]int{{14, 17}, {22, 22}, {27, 31}, {36, 36}, {50, 54}, {57, 58}, {71, 74}, {77, 77}} {
 		for id := ids[0]; id <= ids[1]; id++ {
 			codes[id] = "yyyy"
 		}
 	}
-	for _, custom := range s.Custom {
-		codes[custom.ID] = custom.Code
+	if book.Styles.NumFmts != nil {
+		for _, custom := range book.Styles.NumFmts.NumFmt {
+			codes[custom.NumFmtID] = custom.FormatCode
+		}
 	}
-	formats := make([]cellFormat, len(s.Styles))
-	for i, style := range s.Styles {
-		formats[i] = formatOf(codes[style.ID], from1904)
+	return codes
+}
+
+// spell rewrites a row's stored numbers, given the labels that they show.
+func (f cellFormats) spell(cells, labels []string) {
+	for column, label := range labels[:min(len(labels), len(cells))] {
+		if format := f[label]; format != nil {
+			if value, err := strconv.ParseFloat(cells[column], 64); err == nil {
+				cells[column] = format(cells[column], value)
+			}
+		}
 	}
-	return formats
 }
 
 // literals are the parts of a format that do nothing to its number: text, padding, colours and currencies.
@@ -76,16 +108,10 @@ func spellPercent(stored string, value float64) string {
 
 // spellDate reads a count of days. It leaves one that no sheet could show as a date.
 func spellDate(stored string, days float64, from1904 bool) string {
-	const falseLeapDay, lastDay, secondsPerDay = 60, 2_958_465, 86_400 // spreadsheets have a 29 February 1900
-	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-	switch {
-	case !(days >= 0 && days < lastDay+1):
+	const lastDay = 2_958_465
+	date, err := excelize.ExcelDateToTime(days, from1904)
+	if err != nil || !(days < lastDay+1) {
 		return stored
-	case from1904:
-		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
-	case days < falseLeapDay:
-		days++
 	}
-	date := time.Unix(epoch.Unix()+int64(math.Round(days*secondsPerDay)), 0).UTC()
-	return strings.TrimSuffix(date.Format(time.DateTime), " 00:00:00")
+	return strings.TrimSuffix(date.Round(time.Second).Format(time.DateTime), " 00:00:00")
 }
