@@ -47,7 +47,7 @@ func (p *Panel) LoadField(ctx context.Context, spec Field) error {
 		return err
 	}
 	values, latest := kernel.NewMatrix(len(p.Dates), len(p.Assets)), slices.Repeat([]float64{math.NaN()}, len(p.Assets))
-	known, renewed := p.knownDates(g.dates, spec.Lag), NewBits(len(p.Dates), len(p.Assets))
+	known, renewed := p.knownDates(g.name, g.dates, spec.Lag), NewBits(len(p.Dates), len(p.Assets))
 	latestRows, row, expired := make([]int, len(p.Assets)), 0, 0
 	for t, date := range p.Dates {
 		for ; row < len(g.dates) && !known[row].After(date); row++ {

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// longWeekend is the most by which a row that bears a month's last day may follow the month's last close.
-const longWeekend = 3 * day
+// monthEndHolidays is the most by which a month's last close may precede its last day.
+const monthEndHolidays = 10 * day
 
 // knownFrom returns when a row with this date counts as known. Beside intraday returns, a date without a time is
 // known only once its day is over.
@@ -21,45 +21,33 @@ func (p *Panel) knownFrom(date time.Time) time.Time {
 	}
 }
 
-// knownDates is knownFrom for all the distinct dates of a file, with its lag. A file that dates its rows by months'
-// last days means their last closes, so such a row does not miss its month by falling on a weekend.
-func (p *Panel) knownDates(dates []time.Time, lag int) []time.Time {
-	known, monthEnds := make([]time.Time, len(dates)), 0
+// knownDates is knownFrom for all the distinct dates of a file, with its lag. It warns of month-end rows that
+// monthly returns miss by a few days.
+func (p *Panel) knownDates(file string, dates []time.Time, lag int) []time.Time {
+	known := make([]time.Time, len(dates))
+	var late []time.Time
 	for i, date := range dates {
-		if known[i] = p.knownFrom(date).AddDate(0, 0, lag); endsMonth(known[i]) {
-			monthEnds++
+		if known[i] = p.knownFrom(date).AddDate(0, 0, lag); lag == 0 && p.missesItsMonth(known[i]) {
+			late = append(late, known[i])
 		}
 	}
-	if p.intraday || lag > 0 || 2*monthEnds <= len(dates) {
-		return known
-	}
-	closes := p.Dates
-	if !p.opening.IsZero() {
-		closes = slices.Insert(slices.Clone(closes), 0, p.opening)
-	}
-	restsAtWeekends, monthly := !slices.ContainsFunc(closes, isWeekend), areLastCloses(closes)
-	for i, date := range known {
-		next, found := slices.BinarySearchFunc(closes, date, time.Time.Compare)
-		if found || next == 0 || !endsMonth(date) || date.Sub(closes[next-1]) > longWeekend {
-			continue
-		}
-		// A daily close does not show that a holiday follows, and later dates may not decide what was known at it.
-		if last := closes[next-1]; monthly || restsAtWeekends && nextWeekday(last).After(date) {
-			known[i] = last
-		}
+	if late != nil {
+		first := slices.MinFunc(late, time.Time.Compare)
+		next := p.firstFrom(first)
+		p.warnf("%s has %s after the month's last close, so those rows count a period late (%s from %s); "+
+			"if they were known at that close, date them as the returns are dated (%s)", file,
+			counted(len(late), "month-end date"), FormatDate(first), FormatDate(p.Dates[next]), FormatDate(p.Dates[next-1]))
 	}
 	return known
 }
 
-// areLastCloses reports whether nearly every date is its month's last weekday, so that holidays explain the rest.
-func areLastCloses(dates []time.Time) bool {
-	last := 0
-	for _, date := range dates {
-		if nextWeekday(date).Month() != date.Month() {
-			last++
-		}
+// missesItsMonth reports whether a date is a month's last day, and falls just after a monthly or rarer close.
+func (p *Panel) missesItsMonth(date time.Time) bool {
+	if p.PeriodsPerYear > 12 || !endsMonth(date) {
+		return false
 	}
-	return 4*last > 3*len(dates)
+	next := p.firstFrom(date)
+	return next > 0 && next < len(p.Dates) && p.Dates[next].After(date) && date.Sub(p.Dates[next-1]) <= monthEndHolidays
 }
 
 // firstFrom returns the first period that closes on or after a date, or else the number of periods.

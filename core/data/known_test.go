@@ -1,34 +1,29 @@
 package data_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"hyfa.dev/hyfa/core/data"
 )
 
-func TestMonthEndRowsCountFromTheMonthsLastClose(t *testing.T) {
+func TestMonthEndRowsAreNotKnownBeforeTheirDates(t *testing.T) {
 	const monthEnds = "date,asset,x 2020-12-31,A,1 2021-01-31,A,2 2021-02-28,A,3 2021-05-31,A,4" // 2021's are days of rest
+	months := []string{"01-29", "02-26", "03-31", "04-30", "05-28", "06-30"}
 	for _, c := range []struct {
 		name, rows string
 		lag        int
 		closes     []string
 		want       []float64
+		warnings   int
 	}{
-		{"daily", monthEnds, 0, []string{"01-28", "01-29", "02-01"}, []float64{1, 2, 2}},
-		{"up to Friday", monthEnds, 0, []string{"01-28", "01-29"}, []float64{1, 2}},
-		{"up to Thursday", monthEnds, 0, []string{"01-27", "01-28"}, []float64{1, 1}},
-		{"seven days", monthEnds, 0, []string{"01-24", "01-28", "01-29"}, []float64{1, 1, 1}},
-		{"with a lag", monthEnds, 1, []string{"01-29", "02-01"}, []float64{1, 2}},
-		{
-			"monthly, with Memorial Day", monthEnds, 0,
-			[]string{"01-29", "02-26", "03-31", "04-30", "05-28", "06-30"}, []float64{2, 3, 3, 3, 4, 4},
-		},
-		{"daily, with Memorial Day", monthEnds, 0, []string{"05-27", "05-28", "06-01"}, []float64{3, 3, 4}},
-		{"weekly", monthEnds, 0, []string{"05-21", "05-28", "06-04"}, []float64{3, 3, 4}},
-		{
-			"news", "date,asset,x 2021-01-09,A,1 2021-01-31,A,2 2021-02-03,A,3", 0,
-			[]string{"01-29", "02-01"}, []float64{1, 2},
-		},
+		{"daily", monthEnds, 0, []string{"01-28", "01-29", "02-01"}, []float64{1, 1, 2}, 0},
+		{"up to Friday", monthEnds, 0, []string{"01-28", "01-29"}, []float64{1, 1}, 0},
+		{"weekly", monthEnds, 0, []string{"05-21", "05-28", "06-04"}, []float64{3, 3, 4}, 0},
+		{"monthly", monthEnds, 0, months, []float64{1, 2, 3, 3, 3, 4}, 1},
+		{"monthly, with a lag", monthEnds, 1, months, []float64{1, 2, 3, 3, 3, 4}, 0},
+		{"dated as the returns", "date,asset,x 2021-01-29,A,2 2021-03-31,A,3", 0, months, []float64{2, 2, 3}, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			returns := "date,A"
@@ -41,6 +36,12 @@ func TestMonthEndRowsCountFromTheMonthsLastClose(t *testing.T) {
 			spec := study(t, data.Log, returns, block)
 			spec.Fields = []data.Field{{Name: "x", Source: block.Source, Lag: c.lag}}
 			panel := mustLoad(t, spec)
+			const late = "3 month-end dates after the month's last close, so those rows count a period late (2021-01-31 from " +
+				"2021-02-26); if they were known at that close, date them as the returns are dated (2021-01-29)"
+			all := fmt.Sprint(panel.Warnings)
+			if strings.Count(all, "month-end") != c.warnings || strings.Count(all, late) != c.warnings {
+				t.Errorf("want %d warnings of late rows, got %s", c.warnings, all)
+			}
 			view := mustView(t, panel, "x")
 			for period, want := range c.want {
 				checkClose(t, []float64{mustAt(t, view, period).Values.At(0, 0), panel.Fields()["x"].At(period, 0)}, want, want)

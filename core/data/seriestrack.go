@@ -92,9 +92,9 @@ func newClock(p *Panel, g *grid) clock {
 	length := math.Round(365.25 / perYear) // in days
 	switch {
 	case perYear <= 12:
-		c.early = 10 * day // holidays may close a market well before the month ends
+		c.early = monthEndHolidays
 		if c.alike {
-			c.spill = longWeekend
+			c.spill = 3 * day // a row for a whole month bears its last day, which may be in a long weekend
 		}
 	case perYear <= 52:
 		c.early = 3 * day

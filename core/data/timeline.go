@@ -65,7 +65,7 @@ func (p *Panel) align(rows keys, lag int) (timeline, error) {
 		entries, next = append(entries, entry{when, asset, row}), asset+1
 	}
 	dates := slices.Collect(maps.Keys(datings))
-	for i, known := range p.knownDates(dates, lag) {
+	for i, known := range p.knownDates(rows.name, dates, lag) {
 		datings[dates[i]].known = known
 	}
 	entries.sort()

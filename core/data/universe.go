@@ -68,7 +68,7 @@ type stay struct {
 // staysIn returns the runs of membership in snapshots, each of which holds until the next is known.
 func (p *Panel) staysIn(g *grid) []stay {
 	known := make([]int, len(g.dates), len(g.dates)+1)
-	for row, date := range p.knownDates(g.dates, 0) {
+	for row, date := range p.knownDates(g.name, g.dates, 0) {
 		known[row] = p.firstFrom(date)
 	}
 	known = append(known, len(p.Dates))
