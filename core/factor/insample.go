@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
@@ -90,54 +89,6 @@ func (g *Gaussian) inSampleFull(a algebra, p risk.Problem) float64 {
 	sum := loglik(float64(g.size), g.logDet, floats.Dot(squares.Row(0), weights))
 	if slices.ContainsFunc(missing, func(assets []int) bool { return assets != nil }) {
 		sum -= g.ofMissing(a, white, missing, weights)
-	}
-	return sum
-}
-
-// ofMissing returns the weighted log-density of zero at the missing returns M, given the observed ones.
-// With P = Ω⁻¹, they have the precision P_MM, and zero lies P_MM⁻¹·(P·y)_M from their mean.
-func (g *Gaussian) ofMissing(a algebra, white kernel.Matrix, missing [][]int, weights []float64) float64 {
-	// Only the assets that have a gap need a column of P.
-	places, gappy := slices.Repeat([]int{-1}, g.size), 0
-	for _, assets := range missing {
-		for _, asset := range assets {
-			if places[asset] < 0 {
-				places[asset], gappy = gappy, gappy+1
-			}
-		}
-	}
-	root, precision, pulls := a.matrix(g.size, gappy), a.matrix(gappy, gappy), a.matrix(white.Cols, gappy)
-	for asset, place := range places {
-		if place >= 0 {
-			root.Set(asset, place, 1)
-		}
-	}
-	g.full.whiten(a, root)
-	a.TMulAdd(precision, root, root)
-	a.TMulAdd(pulls, white, root)
-
-	var among *triangle
-	var sum, logDet float64
-	for t, assets := range missing {
-		if assets == nil {
-			continue
-		}
-		if t == 0 || !slices.Equal(assets, missing[t-1]) {
-			part := mat.NewSymDense(len(assets), nil)
-			for i, asset := range assets {
-				for j := i; j < len(assets); j++ {
-					part.SetSym(i, j, precision.At(places[asset], places[assets[j]]))
-				}
-			}
-			among, logDet = newTriangle(a.Engine, part)
-		}
-		pull := make([]float64, len(assets))
-		for i, asset := range assets {
-			pull[i] = pulls.At(t, places[asset])
-		}
-		distance := slices.Clone(pull)
-		among.solve(distance)
-		sum += weights[t] * loglik(float64(len(assets)), -logDet, floats.Dot(pull, distance))
 	}
 	return sum
 }

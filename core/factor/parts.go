@@ -9,6 +9,7 @@ import (
 
 	"hyfa.dev/hyfa/core/kernel"
 	"hyfa.dev/hyfa/core/risk"
+	"hyfa.dev/hyfa/internal/near"
 )
 
 // Parts are a factor model in the kernel's layout. Either kind of factor may be left out.
@@ -53,13 +54,20 @@ func (p Parts) Model() *risk.Model {
 // FloorWarnings names the assets whose specific variance is at or near its floor.
 func FloorWarnings(h *risk.History, specific []float64, moments *Moments) []string {
 	// The likelihood is flat near the floor, so a fit that is heading there may stop short of it.
-	const near = 10 * FloorShare
-	var warnings []string
+	const nearly = 10 * FloorShare
+	var names []string
 	for i, variance := range moments.Diagonal.Row(0) {
-		if specific[i] < near*variance {
-			warnings = append(warnings, fmt.Sprintf("the factors explain nearly all the variance of %q: "+
-				"it may duplicate another asset, be alone in its industry, or have a factor to itself", moments.name(h, i)))
+		if specific[i] < nearly*variance {
+			names = append(names, strconv.Quote(moments.name(h, i)))
 		}
 	}
-	return warnings
+	if names == nil {
+		return nil
+	}
+	subject := "it"
+	if len(names) > 1 {
+		subject = "each"
+	}
+	return []string{fmt.Sprintf("the factors explain nearly all the variance of %s: %s may duplicate another asset, "+
+		"be alone in its industry, or have a factor to itself", near.List(names), subject)}
 }

@@ -12,8 +12,8 @@ import (
 //
 //	Vₜ = Mₜ⁻¹    Mₜ = I + Σᵢ cᵢ·cᵢᵀ/Rᵢ    zₜ = Vₜ·Σᵢ cᵢ·yₜᵢ/Rᵢ
 //
-// Mₜ changes by rank one where an asset goes missing or comes back, so it is inverted once for each run of periods
-// with the same gaps.
+// Mₜ changes by rank one where an asset goes missing or comes back, so its inverse is found once for each run of
+// periods with the same gaps.
 type posterior struct {
 	scores      kernel.Matrix // n×k: zₜ
 	moments     kernel.Matrix // G = Σ wₜ·(Vₜ + zₜ·zₜᵀ)

@@ -158,3 +158,13 @@ func TestThinAssetsMoveFromTheirIndustryToTheirOwnReturns(t *testing.T) {
 	rt.Near(t, "the loading after 120 periods", beta(3), (peers+3)/2, 0.25)
 	rt.Near(t, "the specific volatility with no returns", math.Sqrt(model.Specific[4]), volatility, 0.001)
 }
+
+// With many factors and few changes a period, the posterior is carried from one period to the next.
+func TestLikelihoodOfManyFactorsWithGaps(t *testing.T) {
+	market := rt.Draw(4, 200, 70, 0, 3).WithGaps(5, 0.03)
+	solver := factor.NewSolver()
+	solver.MaxIterations = 8
+	fit, err := solver.Fit(t.Context(), market.Problem(t), 26)
+	rt.Check(t, err)
+	rt.Near(t, "ℓ", fit.Loglik, rt.ObservedLoglik(fit.Model, market.Returns, risk.DefaultHalfLife), 1e-8)
+}

@@ -1,6 +1,8 @@
 package factor
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"hyfa.dev/hyfa/core/kernel"
@@ -35,6 +37,7 @@ type sweep struct {
 
 	own         kernel.Matrix // the assets' loadings, an asset to a row
 	m, v        kernel.Matrix
+	ownLogDet   float64       // ln|Mₜ|
 	left, right kernel.Matrix // room for a batch
 }
 
@@ -67,6 +70,10 @@ func (s *sweep) run() {
 		if t == s.end {
 			return
 		}
+		if t == s.first || !s.updateInverse(changes[:count]) {
+			copy(s.v.Data, s.m.Data)
+			s.ownLogDet = s.engine.Invert(s.v)
+		}
 		next := s.end
 		if changes = changes[count:]; len(changes) > 0 {
 			next = int(changes[0].period)
@@ -96,6 +103,29 @@ func (s *sweep) apply(changes []change, t int) {
 	}
 }
 
+// updateInverse carries Vₜ through a few changes by Sherman and Morrison's formula, each for k² in place of k³ for all.
+// It reports false, and may spoil Vₜ, where inverting afresh is about as quick or keeps more digits.
+func (s *sweep) updateInverse(changes []change) bool {
+	const fewestFactors, factorsPerChange, widestRatio = 24, 3, 4.0
+	if s.v.Rows < max(fewestFactors, factorsPerChange*len(changes)) {
+		return false
+	}
+	pull, scaled := s.left.Slice(0, 1), s.right.Slice(0, 1)
+	for _, c := range changes {
+		loadings := s.own.Slice(int(c.asset), int(c.asset)+1)
+		s.engine.Mul(pull, loadings, s.v)
+		precision := c.sign() * s.precision[s.assets[c.asset]]
+		ratio := 1 + precision*kernel.Dot(loadings.Row(0), pull.Row(0)) // of |Mₜ| after and before
+		if !(ratio > 1/widestRatio && ratio < widestRatio) {
+			return false
+		}
+		floats.ScaleTo(scaled.Row(0), -precision/ratio, pull.Row(0))
+		s.engine.TMulAdd(s.v, pull, scaled)
+		s.ownLogDet += math.Log(ratio)
+	}
+	return true
+}
+
 func (c change) sign() float64 {
 	if c.back {
 		return 1
@@ -105,9 +135,8 @@ func (c change) sign() float64 {
 
 // infer handles the periods first, …, end−1, which have the same gaps.
 func (s *sweep) infer(first, end int) {
-	copy(s.v.Data, s.m.Data)
 	weight := floats.Sum(s.weights[first:end])
-	s.logDet += weight * s.engine.Invert(s.v)
+	s.logDet += weight * s.ownLogDet
 	floats.AddScaled(s.uncertainty.Data, weight, s.v.Data)
 	floats.AddScaled(s.moments.Data, weight, s.v.Data)
 	for from := first; from < end; from += batchRows {
