@@ -21,7 +21,11 @@ func Describe(p *data.Profile, guessed bool) string {
 			fmt.Fprintf(&text, "%-16s %s\n", label+":", value)
 		}
 	}
-	line("Holds", "%s", p.Role)
+	if guessed && p.Role == data.ReturnsRole && !(file{Profile: p}).namesReturns() {
+		line("Holds", "numbers by date, read below as returns; its name does not say so, and they may be a field or series")
+	} else {
+		line("Holds", "%s", p.Role)
+	}
 	line("Format", "%s", p.Format)
 	if p.Separator != "" {
 		line("Text", "%s, separated by %q", cmp.Or(p.Encoding, "Unicode"), p.Separator)
