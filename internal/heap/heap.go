@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 )
 
 const ballastBytes, percent = 24 << 20, 33
@@ -24,10 +25,12 @@ var Ease = sync.OnceFunc(func() {
 	}
 })
 
+var expected atomic.Bool
+
 // Expect tells an eased process that has only just started of data that will stay. They do not bring on the next
 // collection, which would find nothing to free and take a tenth as long as a small fit.
 func Expect(bytes int64) {
-	if ballast == nil {
+	if ballast == nil || expected.Swap(true) { // later, the percentage would apply to a larger heap
 		return
 	}
 	const workingRoom = 8 << 20
