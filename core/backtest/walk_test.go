@@ -70,7 +70,7 @@ func TestAFailedWalkEndsItsProgress(t *testing.T) {
 	var told []int
 	s.Progress = func(done, _ int) { told = append(told, done) }
 	rt.Fails(t, backtest.Walk(t.Context(), s).Err, "chose proposal 1 of 1")
-	rt.Equal(t, "the progress", told, []int{1, 7})
+	rt.Equal(t, "the progress", told, []int{0, 1, 7})
 }
 
 type namesakes struct{ ols.Estimator }

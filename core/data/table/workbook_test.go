@@ -69,7 +69,8 @@ func workbookOf(t testing.TB, sheet string) string {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, text := range map[string]string{
-		"_rels/.rels": `<Relationships xmlns="` + links + `"><Relationship Type="` + excelize.SourceRelationshipOfficeDocument +
+		"_rels/.rels": `<Relationships xmlns="` + links + `"><Relationship Type="` +
+			excelize.SourceRelationshipOfficeDocument +
 			`" Target="xl/book.xml"/></Relationships>`,
 		"xl/book.xml": `<workbook xmlns="` + excelize.NameSpaceSpreadSheet.Value + `" xmlns:r="` +
 			excelize.SourceRelationship.Value + `"><sheets><sheet name="One" sheetId="1" r:id="1"/></sheets></workbook>`,
