@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Times a sweep of 200 models on clusters of one-thread workers, and the overhead of a unit, with the hyfa and
-# temporal in PATH. The arguments are the numbers of workers, 1 and 2 by default. PORT is that of the server.
+# temporal in PATH. The arguments are the numbers of workers, 1 and 2 by default. PORT is that of the server, and
+# YEARS the length of the backtest. Linux's taskset keeps each worker and its plugins on one core, as they would
+# otherwise take a little more than one; PIN=0 frees them.
 set -euo pipefail
 (($#)) || set -- 1 2
 port=${PORT:-17233}
@@ -29,7 +31,9 @@ clustered() {
   local flags=(--temporal "127.0.0.1:$port" --task-queue "$name" --store "$name")
   for ((i = 0; i < $2; i++)); do
     : >worker$i.log
-    hyfa worker "${flags[@]}" --workers 1 2>>worker$i.log &
+    local own=(taskset -c "$((i % $(nproc)))")
+    [[ ${PIN:-1} == 1 ]] || own=()
+    "${own[@]}" hyfa worker "${flags[@]}" --workers 1 2>>worker$i.log &
     workers+=($!)
     await worker$i.log ready $!
   done
@@ -60,7 +64,8 @@ hundredths() { printf '%d.%02d' $(($1 / 100)) $(($1 % 100)); }
 : >temporal.log
 temporal server start-dev --headless --ip 127.0.0.1 --port "$port" >>temporal.log 2>&1 &
 await temporal.log Server: $!
-study sweep 500 500 2024-01-02
+years=${YEARS:-1}
+study sweep 500 $((239 + 261 * years)) "$((2025 - years))-01-02"
 study tiny 40 60 2024-12-27
 
 for count; do
