@@ -22,9 +22,10 @@ import (
 )
 
 const (
-	openTimeout     = 15 * time.Second
-	transferTimeout = 30 * time.Minute // a transfer that hangs would otherwise hold its unit for ever
-	idKey           = "store.id"
+	openTimeout        = 30 * time.Second
+	transferTimeout    = 30 * time.Minute // a transfer that hangs would otherwise hold its unit for ever
+	credentialsTimeout = 5 * time.Second
+	idKey              = "store.id"
 )
 
 // validKey keeps a job, which names keys, from naming any other file.
@@ -108,7 +109,7 @@ func checkS3(ctx context.Context, options s3.Options) error {
 	if options.Credentials == nil { // anonymous=true
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, openTimeout/3)
+	ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
 	defer cancel()
 	if _, err := options.Credentials.Retrieve(ctx); err != nil {
 		return fmt.Errorf("found no credentials for S3; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "+
@@ -122,15 +123,31 @@ func checkS3(ctx context.Context, options s3.Options) error {
 func (s *Store) identify(ctx context.Context) error {
 	seed, err := s.read(ctx, idKey)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = s.write(ctx, idKey, []byte(rand.Text())); err == nil {
-			seed, err = s.read(ctx, idKey)
-		}
+		seed, err = s.settle(ctx, idKey, []byte(rand.Text()))
 	}
 	if err != nil {
 		return err
 	}
 	s.id = fmt.Sprintf("%x", sha256.Sum256(seed))
-	return s.Put(ctx, s.id+".store", nil)
+	_, err = s.settle(ctx, s.id+".store", nil)
+	return err
+}
+
+// settle writes a key that others may be writing too, and returns the value that stands. SeaweedFS can keep the loser
+// of such a race waiting for a lock, so a write that stalls does no harm if the key is there.
+func (s *Store) settle(ctx context.Context, key string, value []byte) ([]byte, error) {
+	brief, cancel := context.WithTimeout(ctx, openTimeout/3)
+	defer cancel()
+	err := s.write(brief, key, value)
+	if err == nil {
+		return s.read(ctx, key)
+	}
+	if brief.Err() != nil {
+		if standing, readErr := s.read(ctx, key); readErr == nil {
+			return standing, nil
+		}
+	}
+	return nil, err
 }
 
 // is reports whether this is the store that has the given ID.
