@@ -396,8 +396,9 @@ func TestAnEditDuringAWalkStoresNothingMore(t *testing.T) {
 		provider.fingerprint = "first"
 		o := core.Orchestrator{Provider: provider, Cache: store, Build: "b", CheckpointInterval: interval}
 		o.Progress = func(string, int, int) { provider.fingerprint = "edited" }
-		_, err := o.Run(t.Context(), study)
-		rt.Fails(t, err, "has changed since this run began")
+		record := rt.Records(t, o, study)[0]
+		rt.Equal(t, "the periods", len(record.Periods), 8)
+		rt.Fails(t, errors.New(strings.Join(record.Warnings, "\n")), "has changed since this run began")
 		rt.Equal(t, "the entries", len(store.values), 0)
 	}
 }

@@ -28,7 +28,9 @@ func (w *Worker) keeper(ctx context.Context, key string, u *unit, limit time.Dur
 	}
 	k := &keeper{interval: w.Interval}
 	k.save = func(stage *backtest.Stage) error {
-		if err := w.unchanged(u); err != nil {
+		if err := w.unchanged(u); err != nil && w.local {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		if err := saveFrom(ctx, w.Store, key, stage); err != nil {

@@ -12,6 +12,9 @@ import (
 	"hyfa.dev/hyfa/core/backtest"
 )
 
+// cpusToSplit is about where one model's threads stop gaining. With fewer, its parts' processes only add work.
+const cpusToSplit = 8
+
 // Progress is told of each period that a model or a part has walked, possibly from several goroutines at once.
 type Progress func(name string, done, total int)
 
@@ -30,7 +33,7 @@ func (s *Sweep) Run(ctx context.Context, w *Worker, cpus int, progress Progress)
 		w.Store = &memoryStore{}
 	}
 	w.Threads = func() int { return max(1, cpus/max(1, w.Running())) }
-	w.shelf.pieces = s.pieces
+	w.local, w.shelf.pieces = true, s.pieces
 	records, pending, err := s.finished(ctx, w.Store, progress)
 	if err != nil {
 		return records, err
@@ -42,7 +45,7 @@ func (s *Sweep) Run(ctx context.Context, w *Worker, cpus int, progress Progress)
 	run.group.SetLimit(cpus)
 	var joins []func() error
 	for _, i := range s.longestFirst(pending) {
-		if task := s.tasks[i]; run.worthSplitting(stoppable, task, cpus > len(pending)) {
+		if task := s.tasks[i]; run.worthSplitting(stoppable, task, cpus >= cpusToSplit*len(pending)) {
 			joins = append(joins, run.startParts(stoppable, task, &records[i]))
 		} else {
 			run.group.Go(func() error {

@@ -28,6 +28,7 @@ type Worker struct {
 	// It changes no result.
 	Interval time.Duration
 
+	local   bool // its records reach the run without the store
 	shelf   shelf
 	running atomic.Int64
 }
@@ -88,7 +89,7 @@ func (w *Worker) admit(u *unit) error {
 func (w *Worker) unchanged(u *unit) error {
 	for _, c := range u.components() {
 		if c.Fingerprint != "" && session.Fingerprint(w.Provider, c.Choice) != c.Fingerprint {
-			return fmt.Errorf("a file that an option of %q names has changed since this run began; run it again "+
+			return fmt.Errorf("a file that an option of %q names has changed since this run began, so nothing is saved "+
 				"(if the plugin itself writes that file, end its name with .log)", c.Name)
 		}
 	}
@@ -116,8 +117,16 @@ func (w *Worker) do(
 		record = w.walk(ctx, key, u, s, limit)
 		return blame(ctx, record.Err)
 	})
-	if record.Err = err; err == nil && (u.Part != nil || !w.fleeting()) {
+	if record.Err = err; err != nil || u.Part == nil && w.fleeting() {
+		return record
+	}
+	switch edited := w.unchanged(u); {
+	case edited == nil:
 		record.Err = w.finish(ctx, key, &record)
+	case w.local:
+		record.Warnings = append(record.Warnings, edited.Error())
+	default:
+		record.Err = &Failure{edited}
 	}
 	return record
 }
@@ -136,7 +145,7 @@ func blame(ctx context.Context, err error) error {
 
 // walk goes on from the unit's checkpoint, by its parts' choices if they are all in the store.
 func (w *Worker) walk(ctx context.Context, key string, u *unit, s backtest.Setup, limit time.Duration) backtest.Record {
-	if err := w.unchanged(u); err != nil {
+	if err := w.unchanged(u); err != nil && !w.local {
 		return backtest.Record{Err: err}
 	}
 	script, err := w.join(ctx, u, s)
@@ -154,9 +163,6 @@ func (w *Worker) walk(ctx context.Context, key string, u *unit, s backtest.Setup
 		from = nil
 	}
 	record := backtest.Resume(ctx, s, from, w.keeper(ctx, stageKey, u, limit))
-	if record.Err == nil {
-		record.Err = w.unchanged(u)
-	}
 	if script != nil {
 		record.Fits, record.Seconds = script.Fits, record.Seconds+script.Seconds
 	}
