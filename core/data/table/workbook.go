@@ -2,7 +2,10 @@ package table
 
 import (
 	"archive/zip"
+	"bytes"
+	"encoding/xml"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -91,6 +94,7 @@ func (t *Table) sheetRecords(book *excelize.File) ([]record, error) {
 	var stored, shown [][]string
 	var group errgroup.Group
 	group.Go(func() error { return t.readRows(book, excelize.Options{RawCellValue: true}, &stored) })
+	group.Go(func() error { return t.checkMarkup(book) })
 	if len(formats) > 0 {
 		group.Go(func() error { return t.readRows(book, excelize.Options{}, &shown) })
 	}
@@ -114,6 +118,21 @@ func (t *Table) sheetRecords(book *excelize.File) ([]record, error) {
 }
 
 // readRows is the library's GetRows, with a limit on size and no error passed over.
+// checkMarkup finds XML that is broken, which excelize would take for the end of the sheet.
+func (t *Table) checkMarkup(book *excelize.File) error {
+	for name, part := range book.Pkg.Range {
+		if isSheet, _ := path.Match("xl/worksheets/*.xml", name.(string)); !isSheet {
+			continue
+		}
+		decoder := xml.NewDecoder(bytes.NewReader(part.([]byte)))
+		decoder.CharsetReader = book.CharsetReader
+		if err := decoder.Decode(&struct{}{}); err != nil {
+			return t.damaged(err)
+		}
+	}
+	return nil
+}
+
 func (t *Table) readRows(book *excelize.File, options excelize.Options, into *[][]string) (err error) {
 	defer t.contain(&err)
 	rows, err := book.Rows(t.Sheet)
