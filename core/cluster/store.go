@@ -22,10 +22,10 @@ import (
 )
 
 const (
-	openTimeout        = 30 * time.Second
-	transferTimeout    = 30 * time.Minute // a transfer that hangs would otherwise hold its unit for ever
-	credentialsTimeout = 5 * time.Second
-	idKey              = "store.id"
+	openTimeout     = 90 * time.Second
+	transferTimeout = 30 * time.Minute // a transfer that hangs would otherwise hold its unit for ever
+	answerTimeout   = 5 * time.Second
+	idKey           = "store.id"
 )
 
 // validKey keeps a job, which names keys, from naming any other file.
@@ -109,7 +109,7 @@ func checkS3(ctx context.Context, options s3.Options) error {
 	if options.Credentials == nil { // anonymous=true
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	if _, err := options.Credentials.Retrieve(ctx); err != nil {
 		return fmt.Errorf("found no credentials for S3; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "+
@@ -133,21 +133,22 @@ func (s *Store) identify(ctx context.Context) error {
 	return err
 }
 
-// settle writes a key that others may be writing too, and returns the value that stands. SeaweedFS can keep the loser
-// of such a race waiting for a lock, so a write that stalls does no harm if the key is there.
+// settle writes a key that others may be writing too, and returns the value that stands. SeaweedFS can keep a write
+// waiting for a lock, above all in its first half minute, so one that stalls is tried again unless the key is there.
 func (s *Store) settle(ctx context.Context, key string, value []byte) ([]byte, error) {
-	brief, cancel := context.WithTimeout(ctx, openTimeout/3)
-	defer cancel()
-	err := s.write(brief, key, value)
-	if err == nil {
-		return s.read(ctx, key)
-	}
-	if brief.Err() != nil {
-		if standing, readErr := s.read(ctx, key); readErr == nil {
-			return standing, nil
+	for {
+		brief, cancel := context.WithTimeout(ctx, answerTimeout)
+		err := s.write(brief, key, value)
+		stalled := brief.Err() != nil && ctx.Err() == nil
+		cancel()
+		if err != nil && !stalled {
+			return nil, err
+		}
+		standing, readErr := s.read(ctx, key)
+		if err == nil || !errors.Is(readErr, fs.ErrNotExist) {
+			return standing, readErr
 		}
 	}
-	return nil, err
 }
 
 // is reports whether this is the store that has the given ID.
