@@ -113,7 +113,7 @@ func TestSheetsOfOtherPrograms(t *testing.T) {
 func TestBrokenSheetsAreRefusedAndNotCutShort(t *testing.T) {
 	for _, sheet := range []string{
 		strings.Replace(oddSheet, `<x:row r="2"/>`, "AT&T", 1), strings.Replace(oddSheet, "#N/A", "\x01", 1),
-		oddSheet[:strings.Index(oddSheet, `<x:c r="C7"`)],
+		strings.Split(oddSheet, `<x:c r="C7"`)[0],
 	} {
 		if _, err := decode("file", workbookOf(t, sheet), Options{}); !strings.Contains(fmt.Sprint(err), "not a readable") {
 			t.Errorf("%s: got %v", sheet, err)
