@@ -32,7 +32,7 @@ func (o Orchestrator) Attribute(
 	for row := c.First; row < c.End; row += c.RefitEvery {
 		refits = append(refits, row)
 	}
-	err = o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
+	err = o.open(ctx, j, m, func(s backtest.Setup) error {
 		_, err := backtest.Issue(ctx, s, refits, func(row int, issued *backtest.Issued) error {
 			stretch := newStretch(issued, len(j.panel.Assets), blocks)
 			stretch.First, stretch.End = row, min(row+c.RefitEvery, c.End)

@@ -49,7 +49,7 @@ func (o Orchestrator) fit(
 		Name: m.Name, Estimator: m.Estimator.Name, Selector: m.selectorName(),
 		Date: j.panel.Dates[rows-1], Periods: rows, PeriodsPerYear: j.panel.PeriodsPerYear,
 	}
-	err := o.open(ctx, j, m, o.workers, func(s backtest.Setup) error {
+	err := o.open(ctx, j, m, func(s backtest.Setup) error {
 		began := time.Now()
 		forecast, err := walk(ctx, s)
 		if err == nil {

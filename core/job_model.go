@@ -52,7 +52,7 @@ func (m *jobModel) issue(
 		}
 		return nil
 	}
-	return o.open(ctx, m.study, m.planned, o.workers, func(s backtest.Setup) error {
+	return o.open(ctx, m.study, m.planned, func(s backtest.Setup) error {
 		warnings, err := backtest.Issue(ctx, s, rows, use)
 		for _, warning := range warnings {
 			warn(warning)

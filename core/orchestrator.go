@@ -93,12 +93,10 @@ func (o Orchestrator) Run(ctx context.Context, study Study) (*Results, error) {
 }
 
 // open starts a model's estimator and selector for as long as use runs.
-func (o Orchestrator) open(
-	ctx context.Context, j *prepared, m *planned, threads func() int, use func(backtest.Setup) error,
-) error {
+func (o Orchestrator) open(ctx context.Context, j *prepared, m *planned, use func(backtest.Setup) error) error {
 	defer o.begin(m.Name)()
 	setup := j.setup(m)
-	setup.Tuning, setup.Threads = o.Tuning, threads
+	setup.Tuning, setup.Threads = o.Tuning, o.workers
 	if o.Progress != nil {
 		setup.Progress = func(done, total int) { o.Progress(m.Name, done, total) }
 	}

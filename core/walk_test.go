@@ -74,7 +74,7 @@ func (r *relay) Run(ctx context.Context, tasks []sweep.Task, _ func(string, int,
 	for i, task := range tasks {
 		for _, unit := range append(slices.Clone(task.Parts), task.Unit) {
 			for done := false; !done && failures[i] == nil; r.turns++ {
-				w := &sweep.Worker{Provider: r.provider, Store: r, Build: r.build, Threads: func() int { return 1 }}
+				w := &sweep.Worker{Provider: r.provider, Store: r, Build: r.build, CPUs: 1}
 				done, failures[i] = w.Advance(ctx, unit, time.Nanosecond, nil)
 			}
 		}

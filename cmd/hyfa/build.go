@@ -1,12 +1,12 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
+
+	"hyfa.dev/hyfa/plugins/host"
 )
 
 // build identifies the code of the built-ins and of the scoring: by its commit if it was built from a clean one, so
@@ -20,14 +20,8 @@ var build = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	program, err := os.Open(self)
-	if err != nil {
-		return "", err
-	}
-	defer program.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, program)
-	return fmt.Sprintf("%.*x", shown, hash.Sum(nil)), err
+	_, digest, err := host.Plugin{Command: []string{self}}.Digest()
+	return fmt.Sprintf("%.*s", 2*shown, digest), err
 })
 
 // stampVariable tells the built-ins' process which program started it.

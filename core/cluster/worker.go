@@ -62,7 +62,7 @@ func (c *Cluster) Serve(ctx context.Context, w Worker) error {
 	defer s.stop(nil)
 	s.units = &sweep.Worker{
 		Provider: w.Provider, Store: c.Store, Build: w.Build, Tuning: w.Tuning, Memory: sweep.NewBudget(w.Memory),
-		Threads: func() int { return max(1, w.CPUs/max(1, s.units.Running())) },
+		CPUs: w.CPUs,
 	}
 
 	// A sticky queue would stall each workflow that a dead worker had cached, and these histories are short.

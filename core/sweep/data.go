@@ -53,7 +53,7 @@ type shelf struct {
 func (s *shelf) setup(ctx context.Context, store Store, u *unit) (backtest.Setup, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.pieces == nil || s.pieces[u.Market] == nil {
+	if s.pieces[u.Market] == nil {
 		s.pieces = map[string]piece{} // another study: running units keep what they have
 	}
 	var err error

@@ -26,14 +26,13 @@ func (p Progress) of(name string) func(done, total int) {
 }
 
 // Run does what the worker's store lacks on so many CPUs, and returns each model's record. It sets the worker's
-// Threads, and its Store if that is nil. A model that fails does not stop the others. A store that fails does,
+// CPUs, and its Store if that is nil. A model that fails does not stop the others. A store that fails does,
 // and Run returns its error.
 func (s *Sweep) Run(ctx context.Context, w *Worker, cpus int, progress Progress) ([]backtest.Record, error) {
 	if w.Store == nil {
 		w.Store = &memoryStore{}
 	}
-	w.Threads = func() int { return max(1, cpus/max(1, w.Running())) }
-	w.local, w.shelf.pieces = true, s.pieces
+	w.CPUs, w.local, w.shelf.pieces = cpus, true, s.pieces
 	records, pending, err := s.finished(ctx, w.Store, progress)
 	if err != nil {
 		return records, err

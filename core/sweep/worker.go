@@ -20,9 +20,9 @@ type Worker struct {
 	Store    Store
 	Build    string // as given to [New]
 
-	Threads func() int // a unit's present share of the CPUs
-	Tuning  kernel.Tuning
-	Memory  *Budget
+	CPUs   int // which the units under way share
+	Tuning kernel.Tuning
+	Memory *Budget
 
 	// Interval is the time between a walk's checkpoints. 0 is two seconds, or longer if they are slow to save.
 	// It changes no result.
@@ -33,8 +33,8 @@ type Worker struct {
 	running atomic.Int64
 }
 
-// Running returns the number of units under way, without those that wait for memory.
-func (w *Worker) Running() int { return int(w.running.Load()) }
+// threads returns a unit's present share of the CPUs. Units that wait for memory take none.
+func (w *Worker) threads() int { return max(1, w.CPUs/max(1, int(w.running.Load()))) }
 
 // fleeting reports whether nothing that is stored outlives the run.
 func (w *Worker) fleeting() bool {
@@ -112,7 +112,7 @@ func (w *Worker) do(
 	if err != nil {
 		return backtest.Record{Err: err}
 	}
-	setup.Tuning, setup.Threads, setup.Progress = w.Tuning, w.Threads, progress
+	setup.Tuning, setup.Threads, setup.Progress = w.Tuning, w.threads, progress
 	err = setup.Open(ctx, w.Provider, u.Estimator.Choice, u.selector(), func(s backtest.Setup) error {
 		record = w.walk(ctx, key, u, s, limit)
 		return blame(ctx, record.Err)
@@ -145,8 +145,10 @@ func blame(ctx context.Context, err error) error {
 
 // walk goes on from the unit's checkpoint, by its parts' choices if they are all in the store.
 func (w *Worker) walk(ctx context.Context, key string, u *unit, s backtest.Setup, limit time.Duration) backtest.Record {
-	if err := w.unchanged(u); err != nil && !w.local {
-		return backtest.Record{Err: err}
+	if !w.local {
+		if err := w.unchanged(u); err != nil {
+			return backtest.Record{Err: err}
+		}
 	}
 	script, err := w.join(ctx, u, s)
 	if err != nil {
